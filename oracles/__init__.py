@@ -1,0 +1,1 @@
+"""Summarizers that may see the gold summary. Works as a plain library, without Django."""

@@ -1,0 +1,7 @@
+"""LEAD: the first sentences of the article."""
+
+from summarizers.types import Document, Settings, Summary
+
+
+def summarize(document: Document, settings: Settings) -> Summary:
+    return document.extract(range(min(settings.sentences_for(document), len(document.sentences))))

@@ -1,0 +1,58 @@
+"""Sentences and words."""
+
+import re
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
+
+import sentencex
+
+_HIDDEN = frozenset("\"'“”‘’`()")
+# In `"Why?" she asked` and `the "Jeopardy!" host`, the sentence goes on.
+_QUOTED_EXCLAMATION = re.compile(r"""[?!]["'”’)]+\s*$""")
+
+
+def has_word(text: str) -> bool:
+    return any(character.isalnum() for character in text)
+
+
+def split_sentences(text: str) -> list[str]:
+    """Split English text. A line break always ends a sentence, and a line may hold several."""
+    sentences: list[str] = []
+    for line in text.splitlines():
+        pieces: list[str] = []
+        for piece in _segments(line):
+            if pieces and _continues(pieces[-1], piece):
+                pieces[-1] += piece
+            else:
+                pieces.append(piece)
+        sentences.extend(piece.strip() for piece in pieces if piece.strip())
+    return sentences
+
+
+def _segments(line: str) -> list[str]:
+    """Segment a line with its quotation marks and brackets hidden.
+
+    sentencex never splits inside a quotation. News opens a quotation anew in each paragraph and closes it once,
+    so in an article that is stored as one line, whole paragraphs would become one sentence. It also takes
+    the "79)" of "(Smith 79)" for a list item, which it doesn't split either.
+    """
+    visible = [position for position, character in enumerate(line) if character not in _HIDDEN]
+    segments = sentencex.segment("en", "".join(line[position] for position in visible))
+    cuts = [0]
+    for length in accumulate(map(len, segments[:-1])):
+        if 0 < length < len(visible):
+            after, following = visible[length - 1] + 1, visible[length]
+            cuts.append(after if line[after - 1].isspace() else following)
+    return [line[start:end] for start, end in pairwise([*cuts, len(line)])]
+
+
+def _continues(sentence: str, piece: str) -> bool:
+    # Stray punctuation, such as an ellipsis, would otherwise use up one of an extract's sentences.
+    if not (has_word(sentence) and has_word(piece)):
+        return True
+    return piece.lstrip()[0].islower() and bool(_QUOTED_EXCLAMATION.search(sentence))
+
+
+def count_words(sentences: Iterable[str]) -> int:
+    """Count what stands between spaces, leaving out bare punctuation so that tokenised text isn't longer."""
+    return sum(has_word(word) for sentence in sentences for word in sentence.split())
