@@ -1,0 +1,1 @@
+"""Data frame in, scores and intervals out. No Django."""

@@ -1,0 +1,12 @@
+"""Failures that the user can mend. Every door shows their message as it is, with no traceback."""
+
+
+class QaevalError(Exception):
+    pass
+
+
+class FileError(QaevalError):
+    """A file cannot be loaded. The message names the file, the row if there is one, and the cause."""
+
+    def __init__(self, file: str, cause: str, row: int | None = None) -> None:
+        super().__init__(f"{file}: {cause}" if row is None else f"{file}, row {row}: {cause}")

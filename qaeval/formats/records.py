@@ -1,0 +1,167 @@
+"""The four kinds of file that a study loads, checked row by row."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from qaeval.formats.cells import split_alternatives
+from qaeval.formats.reading import Source, read_rows
+from qaeval.formats.rows import Columns, Place, Row, plain_name
+from qaeval.phrases import quoted
+from summarizers import Document
+from summarizers.text import split_sentences
+from summarizers.types import SENTENCES_BY_SOURCE
+
+LONGEST_NAME = 200
+_DOCUMENT_ID = ("document_id", "doc_id", "story_id", "doc", "id")
+
+
+@dataclass(frozen=True)
+class DocumentRecord:
+    place: Place
+    document: Document
+
+
+@dataclass(frozen=True)
+class QuestionRecord:
+    place: Place
+    document: str
+    question: str
+    answer: str
+    alternatives: list[str]
+    origin: str
+    void_reason: str
+
+
+@dataclass(frozen=True)
+class SummaryRecord:
+    place: Place
+    document: str
+    system: str
+    sentences: list[str]
+
+
+@dataclass(frozen=True)
+class AnswerRecord:
+    place: Place
+    document: str
+    system: str
+    question: str
+    worker: str
+    answer: str
+    not_stated: bool
+    mark: float | None
+    marked_by: str
+    marker: str
+    counted: bool
+    simulated: bool
+    anonymous: bool
+    submitted_at: datetime | None
+
+
+def document_rows(source: Source, *, need_highlights: bool = True) -> Iterator[Row]:
+    aliases = {
+        "id": _DOCUMENT_ID,
+        "article": ("text", "document", "story"),
+        "highlights": ("gold", "gold_summary", "reference", "summary"),
+    }
+    names = ("id", "article", "highlights", "source")
+    required = 3 if need_highlights else 2
+    return read_rows(source, Columns(names[:required], names[required:], aliases))
+
+
+def document_record(row: Row) -> DocumentRecord:
+    key, sentences = _name(row, "id"), row.items("article", split_sentences)
+    if not sentences:
+        raise row.place.error('"article" is empty.')
+    source = row.text("source", longest=LONGEST_NAME)
+    if plain_name(source) in SENTENCES_BY_SOURCE:
+        source = plain_name(source)
+    highlights = row.items("highlights", split_sentences)
+    return DocumentRecord(row.place, Document(key, tuple(sentences), source, tuple(highlights)))
+
+
+def read_documents(source: Source, *, need_highlights: bool = True) -> list[DocumentRecord]:
+    return [document_record(row) for row in document_rows(source, need_highlights=need_highlights)]
+
+
+def read_questions(source: Source) -> list[QuestionRecord]:
+    aliases = {"document": _DOCUMENT_ID, "answer": ("gold_answer", "reference", "gold")}
+    columns = Columns(("document", "question", "answer"), ("alternatives", "origin", "void_reason"), aliases)
+    return [
+        QuestionRecord(
+            row.place,
+            _name(row, "document"),
+            row.text("question", required=True),
+            row.text("answer", required=True),
+            row.items("alternatives", split_alternatives),
+            row.text("origin", longest=LONGEST_NAME),
+            row.text("void_reason"),
+        )
+        for row in read_rows(source, columns)
+    ]
+
+
+def read_summaries(source: Source, system: str = "") -> list[SummaryRecord]:
+    """`system` names the system for a file that doesn't, and overrides the file's own name."""
+    aliases = {"document": _DOCUMENT_ID, "system": ("model",), "summary": ("sentences", "output", "text")}
+    required = ("document", "summary") if system else ("document", "system", "summary")
+    records = []
+    for row in read_rows(source, Columns(required, ("sentences",), aliases)):
+        name = _name(Row(row.place, {"system": system}) if system else row, "system")
+        sentences = row.items("sentences", split_sentences) or row.items("summary", split_sentences)
+        records.append(SummaryRecord(row.place, _name(row, "document"), name, sentences))
+    return records
+
+
+def read_answers(source: Source) -> list[AnswerRecord]:
+    columns = Columns(
+        ("document", "system", "question", "worker", "answer"),
+        ("mark", "marked_by", "marker", "counted", "simulated", "not_stated", "anonymous", "submitted_at"),
+        {"document": _DOCUMENT_ID, "worker": ("worker_id", "participant", "participant_id")},
+    )
+    return [
+        AnswerRecord(
+            row.place,
+            _name(row, "document"),
+            _name(row, "system"),
+            row.text("question", required=True),
+            _name(row, "worker"),
+            row.raw("answer"),
+            row.flag("not_stated", default=False),
+            _mark(row),
+            row.text("marked_by", longest=LONGEST_NAME),
+            row.text("marker", longest=LONGEST_NAME),
+            row.flag("counted", default=True),
+            row.flag("simulated", default=False),
+            row.flag("anonymous", default=False),
+            _time(row, "submitted_at"),
+        )
+        for row in read_rows(source, columns)
+    ]
+
+
+def _name(row: Row, column: str) -> str:
+    return row.text(column, required=True, longest=LONGEST_NAME)
+
+
+def _mark(row: Row) -> float | None:
+    text = row.text("mark")
+    if text in ("", "NA", "nan"):  # R and pandas write a missing number like this.
+        return None
+    try:
+        mark = float(text.replace(",", "."))
+    except ValueError:
+        mark = None
+    if mark not in (0, 0.5, 1):
+        raise row.place.error(f'"mark" is {quoted(text)}; it must be 1, 0.5, 0 or empty.')
+    return mark
+
+
+def _time(row: Row, column: str) -> datetime | None:
+    """The time only informs, and spreadsheets rewrite it ambiguously, so any form but ISO 8601 is left out."""
+    try:
+        moment = datetime.fromisoformat(row.text(column))
+    except ValueError:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

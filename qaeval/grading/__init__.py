@@ -1,0 +1,1 @@
+"""Answer in, suggested mark out. No Django."""
