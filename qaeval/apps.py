@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class QaevalConfig(AppConfig):
+    name = "qaeval"
+    verbose_name = "qaeval"

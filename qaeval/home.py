@@ -1,0 +1,53 @@
+"""QAEVAL_HOME: the one folder that holds all state."""
+
+import fcntl
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def directory(*parts: str) -> Path:
+    """QAEVAL_HOME or a folder in it, made if it is missing. Only its owner may read it: it holds workers' data."""
+    home = Path(os.environ.get("QAEVAL_HOME") or "~/.qaeval").expanduser().resolve()
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = home.joinpath(*parts)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def lock(name: str, *, shared: bool = False) -> Iterator[None]:
+    """A lock between processes, which the system releases however its holder ends."""
+    with (directory("locks") / name).open("a") as file:
+        fcntl.flock(file, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
+        yield
+
+
+def is_locked(name: str) -> bool:
+    with (directory("locks") / name).open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
+def secret_key() -> str:
+    path = directory() / "secret-key"
+    with lock("secret-key"):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()
+
+
+def remember_address(url: str) -> None:
+    (directory() / "address").write_text(url)
+
+
+def last_address() -> str:
+    """Where `qaeval serve` listens, or last listened."""
+    path = directory() / "address"
+    return path.read_text() if path.exists() else "http://127.0.0.1:8000"

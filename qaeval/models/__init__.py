@@ -1,0 +1,29 @@
+"""Tables and constraints. What can be done to them is in `qaeval.studies`."""
+
+from qaeval.models.answers import Answer, AnswerGroup, Mark, MarkSource
+from qaeval.models.crowd import Assignment, Participation, Slot, Worker
+from qaeval.models.jobs import Job
+from qaeval.models.material import Document, Question, Summary, System
+from qaeval.models.mturk import Hit, HitSubmission
+from qaeval.models.study import Event, Study, Team
+
+__all__ = [
+    "Answer",
+    "AnswerGroup",
+    "Assignment",
+    "Document",
+    "Event",
+    "Hit",
+    "HitSubmission",
+    "Job",
+    "Mark",
+    "MarkSource",
+    "Participation",
+    "Question",
+    "Slot",
+    "Study",
+    "Summary",
+    "System",
+    "Team",
+    "Worker",
+]

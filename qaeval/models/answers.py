@@ -1,0 +1,94 @@
+"""Answers and their marks."""
+
+from django.db import models
+from django.db.models import Case, F, Q, Value, When
+from django.db.models.functions import Coalesce
+
+from qaeval.models.crowd import Assignment
+from qaeval.models.material import Question
+from qaeval.models.study import Study
+
+MARKS = (1.0, 0.5, 0.0)
+
+
+class MarkSource(models.TextChoices):
+    RULE = "rule"
+    MODEL = "model"
+    PERSON = "person"
+    IMPORT = "import"
+
+
+class AnswerGroup(models.Model):
+    """The answers to one question that are the same after normalising. They are marked together."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="groups", db_index=False)
+    key = models.CharField(max_length=64, help_text="A hash of the normalised text.")
+    text = models.TextField(blank=True, help_text="As the first of its workers typed it.")
+    automatic_mark = models.ForeignKey("Mark", models.SET_NULL, null=True, related_name="+")
+    person_mark = models.ForeignKey("Mark", models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["question", "key"], name="one_group_per_wording")]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def _in_force(field: str) -> Case:
+    """A person's mark beats one that came in a file, which beats an automatic one."""
+    marks = ("group__person_mark", "imported_mark", "group__automatic_mark")
+    return Case(*(When(Q((f"{mark}__isnull", False)), then=F(f"{mark}__{field}")) for mark in marks))
+
+
+class AnswerQuerySet(models.QuerySet["Answer"]):
+    def of(self, study: Study) -> "AnswerQuerySet":
+        return self.filter(assignment__study=study)
+
+    def scored(self) -> "AnswerQuerySet":
+        """The answers that scores are made of, marked or not."""
+        return self.filter(assignment__counted=True, left_out=False, question__void_reason="")
+
+    def unmarked(self) -> "AnswerQuerySet":
+        return self.filter(group__person_mark=None, imported_mark=None, group__automatic_mark=None)
+
+    def with_marks(self) -> "AnswerQuerySet":
+        return self.annotate(
+            mark=_in_force("value"),
+            marked_by=Coalesce(_in_force("source"), Value("")),
+            marker=Coalesce(_in_force("marker"), Value("")),
+        )
+
+
+class Answer(models.Model):
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="answers", db_index=False)
+    question = models.ForeignKey(Question, models.RESTRICT, related_name="answers")
+    group = models.ForeignKey(AnswerGroup, models.RESTRICT, related_name="answers")
+    text = models.TextField(blank=True)
+    not_stated = models.BooleanField(default=False, help_text='The worker chose "The summary doesn\'t say".')
+    left_out = models.BooleanField(default=False, help_text="Its file said that it is not counted.")
+    imported_mark = models.ForeignKey("Mark", models.SET_NULL, null=True, related_name="+")
+
+    objects = AnswerQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "question"], name="one_answer_per_question")]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Mark(models.Model):
+    """The history of marking. Rows are only ever added; groups and answers point to the ones in force."""
+
+    group = models.ForeignKey(AnswerGroup, models.CASCADE, related_name="marks")
+    answer = models.ForeignKey(Answer, models.CASCADE, null=True, related_name="+", help_text="Set if it is for one.")
+    value = models.FloatField(null=True, help_text="Empty where a person took their mark back.")
+    source = models.CharField(max_length=10, choices=MarkSource)
+    marker = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(value__in=MARKS) | Q(value=None), name="mark_on_the_scale")]
+
+    def __str__(self) -> str:
+        return f"{self.value} by {self.source}"

@@ -1,0 +1,112 @@
+"""Workers and their tasks. The constraints here are rules 1 and 2."""
+
+import secrets
+
+from django.db import models
+from django.db.models import Q
+
+from qaeval.models.material import Document, System
+from qaeval.models.study import Study, Team
+
+
+def completion_code() -> str:
+    """Letters and digits that are hard to confuse. It starts with a letter, so no spreadsheet takes it for a number."""
+    return "Q" + "".join(secrets.choice("ACDEFHJKMNPRTWXY34679") for _ in range(9))
+
+
+class Worker(models.Model):
+    """A person, known by the id that a link, a marketplace or a file gave."""
+
+    team = models.ForeignKey(Team, models.PROTECT, related_name="workers")
+    name = models.CharField(max_length=200)
+    anonymous = models.BooleanField(default=False, help_text="The id was made up on arrival, so it proves nothing.")
+    simulated = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "name", "simulated"], name="worker_names_differ")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Participation(models.Model):
+    """A worker's consent to one study."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="participations")
+    worker = models.ForeignKey(Worker, models.PROTECT, related_name="participations")
+    lane = models.PositiveIntegerField(help_text="The worker's row of the Latin square of systems and documents.")
+    code = models.CharField(max_length=20, default=completion_code)
+    consented_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "worker"], name="one_participation_per_study")]
+
+    def __str__(self) -> str:
+        return f"{self.worker} in {self.study}"
+
+
+class Slot(models.Model):
+    """One of the places on a summary. Launching makes exactly as many as the summary needs workers."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="slots")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="slots", db_index=False)
+    system = models.ForeignKey(System, models.CASCADE, related_name="slots")
+    number = models.PositiveSmallIntegerField()
+    lane = models.PositiveIntegerField()
+    held_until = models.DateTimeField(null=True)
+    filled = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "system", "number"], name="slot_numbers_differ")]
+        indexes = [
+            models.Index(fields=["study", "lane", "number", "id"], condition=Q(filled=False), name="open_in_lane"),
+            models.Index(fields=["study", "number", "id"], condition=Q(filled=False), name="open_in_study"),
+        ]
+
+    def __str__(self) -> str:
+        return f"place {self.number + 1} on {self.system} for {self.document}"
+
+
+class Assignment(models.Model):
+    """One worker was shown one summary. The row stays even if they walk away, since they have read it."""
+
+    TEAM_SCOPE = 0
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="assignments")
+    worker = models.ForeignKey(Worker, models.PROTECT, related_name="assignments")
+    document = models.ForeignKey(Document, models.RESTRICT, related_name="assignments")
+    system = models.ForeignKey(System, models.RESTRICT, related_name="assignments")
+
+    document_key = models.CharField(max_length=200)
+    text_hash = models.CharField(max_length=64)
+    scope = models.BigIntegerField(help_text="Where rule 1 binds this row: 0 for the team, or else the study's id.")
+
+    slot = models.OneToOneField(Slot, models.RESTRICT, null=True, related_name="assignment")
+    imported = models.BooleanField(default=False)
+    counted = models.BooleanField(default=False)
+    started_at = models.DateTimeField(null=True)
+    submitted_at = models.DateTimeField(null=True)
+    draft = models.JSONField(default=dict, help_text="Answers that were sent but not accepted yet.")
+    handback = models.JSONField(default=dict, help_text="What the recruiter needs to send the worker back.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["worker", "scope", "document_key"], condition=Q(imported=False), name="rule_1_by_id"
+            ),
+            models.UniqueConstraint(
+                fields=["worker", "scope", "text_hash"], condition=Q(imported=False), name="rule_1_by_text"
+            ),
+            models.UniqueConstraint(fields=["worker", "document", "system"], name="one_answer_set_per_summary"),
+            models.CheckConstraint(
+                condition=Q(counted=False) | Q(imported=True) | Q(slot__isnull=False, submitted_at__isnull=False),
+                name="rule_2_counted_work_has_a_slot",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.worker} on {self.document}"
+
+    @property
+    def is_submitted(self) -> bool:
+        return self.imported or self.submitted_at is not None

@@ -1,0 +1,76 @@
+"""What launching freezes: documents, questions, systems and summaries."""
+
+from django.db import models
+
+from qaeval.models.study import Study
+
+
+class Document(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="documents")
+    key = models.CharField("id", max_length=200)
+    source = models.CharField(max_length=200, blank=True)
+    sentences = models.JSONField()
+    highlights = models.JSONField(default=list)
+    text_hash = models.CharField(max_length=64)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="document_ids_differ")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Question(models.Model):
+    document = models.ForeignKey(Document, models.CASCADE, related_name="questions")
+    text = models.TextField("question")
+    answer = models.TextField()
+    alternatives = models.JSONField(default=list, blank=True)
+    origin = models.CharField(max_length=200, blank=True, help_text="Who wrote it, such as model-written.")
+    void_reason = models.TextField(blank=True, help_text="A question with a reason here is left out of every score.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def accepted(self) -> list[str]:
+        return [self.answer, *self.alternatives]
+
+
+class System(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="systems")
+    name = models.CharField(max_length=200)
+    generated = models.BooleanField(default=False, help_text="Run here, as opposed to imported.")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="system_names_differ")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Summary(models.Model):
+    class State(models.TextChoices):
+        PENDING = "pending"
+        READY = "ready"
+        FAILED = "failed"
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="summaries")
+    system = models.ForeignKey(System, models.CASCADE, related_name="summaries")
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    sentences = models.JSONField(default=list)
+    words = models.PositiveIntegerField(default=0)
+    provenance = models.JSONField(default=dict, help_text="The version, settings and sentences that produced it.")
+    error = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "summaries"
+        constraints = [models.UniqueConstraint(fields=["document", "system"], name="one_summary_per_system")]
+        indexes = [models.Index(fields=["system", "state"], name="summary_state")]
+
+    def __str__(self) -> str:
+        return f"{self.system} on {self.document}"

@@ -1,0 +1,114 @@
+"""A study, the team that runs it, and its log."""
+
+import secrets
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from qaeval.models import wording
+
+
+def random_key() -> str:
+    return secrets.token_hex(12)
+
+
+class Team(models.Model):
+    """The studies that share a pool of workers, and so share rule 1."""
+
+    name = models.CharField(max_length=200, unique=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def default(cls) -> "Team":
+        return cls.objects.get_or_create(name="default")[0]
+
+
+class Study(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    team = models.ForeignKey(Team, models.PROTECT, related_name="studies")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    name = models.CharField(max_length=200, help_text="Workers never see this.")
+    slug = models.SlugField("short name", max_length=80, unique=True, help_text="For file names and the command line.")
+    notes = models.TextField(blank=True, help_text="For you and your colleagues.")
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    simulated = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    launched_at = models.DateTimeField(null=True, blank=True)
+
+    workers_per_summary = models.PositiveSmallIntegerField(
+        default=5,
+        validators=[MinValueValidator(1), MaxValueValidator(100)],
+        help_text="How many different people answer each summary.",
+    )
+    tasks_per_worker = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text="Leave empty to let each worker read one summary of every document.",
+    )
+    task_minutes = models.PositiveIntegerField(
+        "minutes per task",
+        default=20,
+        validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)],
+        help_text="After this time an unfinished task goes to someone else.",
+    )
+    exclude_earlier_readers = models.BooleanField(
+        default=True,
+        help_text="Someone who read a summary of a document in another study gets none of that document here. "
+        "Documents are matched by id or by text.",
+    )
+    default_sentences = models.PositiveSmallIntegerField(
+        "sentences in an extract",
+        default=3,
+        validators=[MinValueValidator(1), MaxValueValidator(50)],
+        help_text="For LEAD and the oracles. CNN articles always get 3, and DailyMail articles 4.",
+    )
+
+    title = models.CharField("title for workers", max_length=128, default=wording.TITLE)
+    consent = models.TextField(
+        default=wording.CONSENT, help_text="Add who you are, how to reach you, and your ethics approval."
+    )
+    instructions = models.TextField(default=wording.INSTRUCTIONS, help_text="Do not name the systems.")
+    rubric = models.TextField(default=wording.RUBRIC, help_text="Shown on the marking page.")
+
+    recruiter = models.CharField(max_length=20, blank=True)
+    recruiter_options = models.JSONField(default=dict, blank=True)
+    public_key = models.CharField(max_length=24, unique=True, default=random_key, editable=False)
+
+    class Meta:
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_draft(self) -> bool:
+        return self.state == self.State.DRAFT
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == self.State.OPEN
+
+
+class Event(models.Model):
+    """A line of a study's log."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="events")
+    text = models.TextField()
+    actor = models.CharField(max_length=200, blank=True)
+    amendment = models.BooleanField(default=False, help_text="A change after launch, which results must report.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,166 @@
+"""The tables that a study exports. docs/files.md describes their columns."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+from django.db.models import Count, F, Q
+
+from qaeval.errors import QaevalError
+from qaeval.formats.cells import write_alternatives, write_list
+from qaeval.formats.writing import Table, csv_lines
+from qaeval.models import Answer, Mark, Question, Study, Summary
+from qaeval.studies import caveats, results
+from summarizers.text import split_sentences
+
+_BOUNDS = ("bound_low", "bound_high")
+
+
+@dataclass(frozen=True)
+class Export:
+    description: str
+    build: Callable[[Study], Table]
+
+
+def table(study: Study, name: str) -> Table:
+    """Every table ends in a `simulated` column (rule 7)."""
+    if name not in TABLES:
+        raise QaevalError(f"There is no table called {name!r}. Choose from: {', '.join(TABLES)}.")
+    built = TABLES[name].build(study)
+    return Table([*built.columns, "simulated"], ([*row, study.simulated] for row in built.rows))
+
+
+def as_csv(study: Study, name: str) -> Iterator[str]:
+    return csv_lines(table(study, name))
+
+
+def file_name(study: Study, name: str) -> str:
+    return f"{study.slug}-{name}{'-SIMULATED' if study.simulated else ''}.csv"
+
+
+def _score_table(study: Study, frame: pd.DataFrame, *columns: str) -> Table:
+    frame = frame.assign(provisional=bool(frame["unmarked"].any()), notes=" ".join(caveats.of(study)))
+    names = [*columns, "provisional", "notes"]
+    return Table(names, frame[names].astype(object).itertuples(index=False))
+
+
+def _scores(study: Study) -> Table:
+    columns = ("system", "score", "ci_low", "ci_high", "answers", "unmarked", "words", "documents", "questions")
+    return _score_table(study, results.system_scores(study), *columns, *_BOUNDS)
+
+
+def _document_scores(study: Study) -> Table:
+    columns = ("document", "system", "score", "answers", "unmarked", "words", "source", "questions")
+    return _score_table(study, results.document_scores(study), *columns, *_BOUNDS)
+
+
+def _question_scores(study: Study) -> Table:
+    columns = ("document", "question", "system", "score", "answers", "unmarked")
+    return _score_table(study, results.question_scores(study), *columns, *_BOUNDS)
+
+
+def _answers(study: Study) -> Table:
+    fields = {
+        "document": "assignment__document_key",
+        "system": "assignment__system__name",
+        "question": "question__text",
+        "worker": "assignment__worker__name",
+        "answer": "text",
+        "mark": "mark",
+        "marked_by": "marked_by",
+        "counted": "counts",
+        "marker": "marker",
+        "not_stated": "not_stated",
+        "voided": "voided",
+        "anonymous": "assignment__worker__anonymous",
+        "submitted_at": "assignment__submitted_at",
+    }
+    answers = (
+        Answer.objects.of(study)
+        .with_marks()
+        .annotate(counts=Q(assignment__counted=True, left_out=False), voided=~Q(question__void_reason=""))
+    )
+    return Table(list(fields), answers.order_by("pk").values_list(*fields.values()).iterator())
+
+
+def _summaries(study: Study) -> Table:
+    ready = Summary.objects.filter(system__study=study, state=Summary.State.READY).order_by("document_id", "system_id")
+    rows = ready.values_list("document__key", "system__name", "sentences", "words").iterator()
+    return Table(
+        ["document", "system", "summary", "words"],
+        ([key, name, _sentences_cell(sentences), words] for key, name, sentences, words in rows),
+    )
+
+
+def _questions(study: Study) -> Table:
+    questions = Question.objects.filter(document__study=study).annotate(key=F("document__key"))
+    return Table(
+        ["document", "question", "answer", "alternatives", "origin", "void_reason"],
+        (
+            [q.key, q.text, q.answer, write_alternatives(q.alternatives), q.origin, q.void_reason]
+            for q in questions.order_by("document_id", "pk").iterator()
+        ),
+    )
+
+
+def _documents(study: Study) -> Table:
+    return Table(
+        ["id", "article", "highlights", "source"],
+        (
+            [d.key, _sentences_cell(d.sentences), _sentences_cell(d.highlights), d.source]
+            for d in study.documents.iterator()
+        ),
+    )
+
+
+def _workers(study: Study) -> Table:
+    finished = Q(imported=True) | Q(submitted_at__isnull=False)
+    work = study.assignments.values("worker", "worker__name", "worker__anonymous").annotate(
+        shown=Count("pk"), submitted=Count("pk", filter=finished), counts=Count("pk", filter=Q(counted=True))
+    )
+    codes = dict(study.participations.values_list("worker", "code"))
+    return Table(
+        ["worker", "code", "shown", "submitted", "counted", "anonymous"],
+        (
+            [w["worker__name"], codes.get(w["worker"]), w["shown"], w["submitted"], w["counts"], w["worker__anonymous"]]
+            for w in work.order_by("worker_id")
+        ),
+    )
+
+
+def _marks(study: Study) -> Table:
+    fields = {
+        "document": "group__question__document__key",
+        "question": "group__question__text",
+        "answer": "group__text",
+        "worker": "answer__assignment__worker__name",
+        "mark": "value",
+        "marked_by": "source",
+        "marker": "marker",
+        "time": "created_at",
+    }
+    marks = Mark.objects.filter(group__question__document__study=study).order_by("pk")
+    return Table(list(fields), marks.values_list(*fields.values()).iterator())
+
+
+def _log(study: Study) -> Table:
+    events = study.events.order_by("pk").values_list("created_at", "actor", "text", "amendment")
+    return Table(["time", "actor", "event", "amendment"], events.iterator())
+
+
+def _sentences_cell(sentences: list[str]) -> str:
+    return write_list(sentences, "\n".join(sentences), split_sentences)
+
+
+TABLES = {
+    "scores": Export("One row per system, with 95% intervals", _scores),
+    "document-scores": Export("One row per document and system", _document_scores),
+    "question-scores": Export("One row per question and system", _question_scores),
+    "answers": Export("Every answer, with its mark", _answers),
+    "summaries": Export("Every system's summaries", _summaries),
+    "questions": Export("The questions and accepted answers", _questions),
+    "documents": Export("The articles and gold summaries", _documents),
+    "workers": Export("Completion codes and tasks done, for paying people", _workers),
+    "marks": Export("Every mark ever given, and by whom", _marks),
+    "log": Export("What was done to the study, and when", _log),
+}

@@ -1,0 +1,99 @@
+"""Generating summaries: one job per system, one row per document."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from django.db.models import Count, Q, QuerySet
+
+from oracles import registry
+from qaeval import __version__
+from qaeval.errors import QaevalError
+from qaeval.models import Job, Study, Summary, System
+from qaeval.studies import jobs
+from qaeval.studies.access import editing
+from qaeval.studies.documents import as_plain
+from summarizers import Settings, SummarizerError
+from summarizers.registry import Summarizer
+from summarizers.text import count_words
+from summarizers.types import SENTENCES_BY_SOURCE
+
+logger = logging.getLogger(__name__)
+
+
+def request(study: Study, names: Iterable[str]) -> list[Job]:
+    """Queue what these systems still lack. Failed summaries are tried again, and ready ones are left alone."""
+    try:
+        chosen = [registry.get(name).name for name in dict.fromkeys(names)]
+    except SummarizerError as error:
+        raise QaevalError(str(error)) from error
+    queued = []
+    with editing(study):
+        if not study.documents.exists():
+            raise QaevalError(f"{study.slug} has no documents to summarize. Load some first.")
+        for name in chosen:
+            system, _ = study.systems.get_or_create(name=name)
+            if not system.generated and system.summaries.exists():
+                raise QaevalError(f"This study has imported summaries under the name {name}. Remove them first.")
+            system.generated = True
+            system.save()
+            system.summaries.filter(state=Summary.State.FAILED).update(state=Summary.State.PENDING, error="")
+            lacking = study.documents.exclude(summaries__system=system).values_list("pk", flat=True)
+            Summary.objects.bulk_create(Summary(document_id=pk, system=system) for pk in lacking)
+            queued.append(jobs.enqueue(study, Job.Kind.GENERATE, name, total=system.summaries.count()))
+    return queued
+
+
+def set_default_sentences(study: Study, sentences: int) -> list[Job]:
+    """Change the length of extracts, and queue again the summaries that depend on it."""
+    with editing(study):
+        if sentences == study.default_sentences:
+            return []
+        if study.assignments.exists():
+            raise QaevalError("This study has answers, so its summaries must stay as they are. Clone it instead.")
+        study.default_sentences = sentences
+        study.save()
+        generated = study.systems.filter(generated=True)
+        stale = Summary.objects.filter(system__in=generated).exclude(document__source__in=SENTENCES_BY_SOURCE)
+        return request(study, generated.values_list("name", flat=True)) if stale.delete()[0] else []
+
+
+def run(held: jobs.Run) -> None:
+    """The job's handler. Each summary is stored as soon as it is made, so a second run does only the rest."""
+    summarizer = registry.get(held.job.target)
+    summaries = Summary.objects.filter(system__study=held.job.study, system__name=held.job.target)
+    pending = summaries.filter(state=Summary.State.PENDING)
+    total, todo = summaries.count(), list(pending.order_by("pk").values_list("pk", flat=True))
+    for done, pk in enumerate(todo, total - len(todo)):
+        if summary := pending.filter(pk=pk).select_related("document__study").first():
+            held.report(done, total, f"document {summary.document.key}")
+            pending.filter(pk=pk).update(**_attempt(summarizer, summary))
+    held.report(total, total)
+
+
+def systems_with_progress(study: Study) -> QuerySet[System]:
+    """The systems, each with its numbers of `ready`, `pending` and `failed` summaries."""
+    states = {state: Count("summaries", filter=Q(summaries__state=state)) for state in Summary.State.values}
+    return study.systems.annotate(**states).order_by("pk")
+
+
+def failures(study: Study) -> QuerySet[Summary]:
+    failed = Summary.objects.filter(system__study=study, state=Summary.State.FAILED)
+    return failed.select_related("document", "system").order_by("pk")
+
+
+def _attempt(summarizer: Summarizer, summary: Summary) -> dict[str, object]:
+    settings = Settings(default_sentences=summary.document.study.default_sentences)
+    try:
+        made = summarizer.summarize(as_plain(summary.document), settings)
+    except SummarizerError as error:
+        return {"state": Summary.State.FAILED, "error": str(error)}
+    except Exception as error:
+        logger.exception("%s failed on document %s", summarizer.name, summary.document.key)
+        return {"state": Summary.State.FAILED, "error": f"{type(error).__name__}: {error}"}
+    return {
+        "state": Summary.State.READY,
+        "sentences": made.sentences,
+        "words": count_words(made.sentences),
+        "provenance": {"version": __version__, "settings": asdict(settings), "selected": made.selected},
+    }

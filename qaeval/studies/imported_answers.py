@@ -1,0 +1,150 @@
+"""Loading answers that were collected, or marked, elsewhere."""
+
+from collections.abc import Sequence
+
+from django.db.models import OuterRef, Subquery
+
+from qaeval.formats.records import AnswerRecord
+from qaeval.models import Answer, Assignment, Document, Mark, MarkSource, Study, System, Worker
+from qaeval.phrases import count, quoted
+from qaeval.studies import caveats, documents, marking, questions, slots
+from qaeval.studies.access import locked
+from qaeval.studies.assigning import new_assignment
+from qaeval.studies.outcome import Outcome
+
+
+def add(study: Study, records: Sequence[AnswerRecord]) -> Outcome:
+    """Add answers and their marks. An answer that is already there is never overwritten, but takes a new mark."""
+    with locked(study):
+        _keep_simulated_apart(study, records)
+        outcome = _Import(study).run(records)
+        if not study.is_draft:
+            slots.fill_with_imported(study)
+    outcome.warnings.extend(caveats.breaches(study))
+    return outcome
+
+
+def _keep_simulated_apart(study: Study, records: Sequence[AnswerRecord]) -> None:
+    """Rule 7. A draft without answers takes on the kind of the first that it is given."""
+    if study.is_draft and not study.assignments.exists():
+        study.simulated = records[0].simulated
+        study.save()
+    for record in records:
+        if record.simulated != study.simulated:
+            kinds = ("a simulated answer", "people's") if record.simulated else ("a person's answer", "simulated")
+            raise record.place.error(f"this is {kinds[0]}, and it can't share a study with {kinds[1]} answers.")
+
+
+class _Import:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.outcome = Outcome("answers")
+        self.document_ids = documents.ids_by_key(study)
+        self.documents: dict[int, Document] = study.documents.only("study", "key", "text_hash").in_bulk()
+        self.questions = questions.by_wording(study)
+        self.systems = {system.name: system for system in study.systems.all()}
+        self.workers = {w.name: w for w in Worker.objects.filter(team=study.team_id, simulated=study.simulated)}
+        self.assignments = {(a.worker_id, a.document_id, a.system_id): a for a in study.assignments.all()}
+        stored = Answer.objects.of(study).select_related("assignment", "group").with_marks()
+        self.answers = {(a.assignment.worker_id, a.assignment.system_id, a.question_id): a for a in stored}
+
+    def run(self, records: Sequence[AnswerRecord]) -> Outcome:
+        new, marked, overruled = [], [], 0
+        first_rows: dict[tuple[int, int, int], AnswerRecord] = {}
+        for record in records:
+            key = (self._worker(record).pk, self._system(record).pk, self._question_id(record))
+            first = first_rows.setdefault(key, record)
+            if first is not record:
+                if (first.answer, first.mark, first.counted) != (record.answer, record.mark, record.counted):
+                    raise record.place.error(f"{first.place} has another answer or mark for this worker and question.")
+                self.outcome.unchanged += 1
+            elif (answer := self.answers.get(key)) is None:
+                new.append(answer := self._new_answer(key, record))
+                if record.mark is not None:
+                    marked.append((answer, record))
+            elif answer.text.split() != record.answer.split():
+                raise record.place.error(f"this worker's answer is stored as {quoted(answer.text)}, and must stay so.")
+            elif record.mark in (None, answer.mark):  # type: ignore[attr-defined]
+                self.outcome.unchanged += 1
+            elif answer.group.person_mark_id:
+                overruled += 1
+                self.outcome.unchanged += 1
+            else:
+                marked.append((answer, record))
+                self.outcome.changed += 1
+        self._store(new, marked)
+        if overruled:
+            self.outcome.warnings.append(f"{count(overruled, 'mark')} not taken: a person marked otherwise here.")
+        return self.outcome
+
+    def _question_id(self, record: AnswerRecord) -> int:
+        document_id = documents.id_for(record.document, self.document_ids, record.place)
+        question = self.questions.get((document_id, questions.wording(record.question)))
+        if question is None:
+            raise record.place.error(
+                f"document {quoted(record.document)} has no question {quoted(record.question)}. "
+                "Load the questions first."
+            )
+        return question.pk
+
+    def _system(self, record: AnswerRecord) -> System:
+        if record.system not in self.systems:
+            if not self.study.is_draft:
+                raise record.place.error(f"the study was launched without a system {quoted(record.system)}.")
+            if self.study.systems.filter(summaries__isnull=False).exists():
+                self.outcome.warnings.append(f"{quoted(record.system)} is a new system, with no summaries here.")
+            self.systems[record.system] = self.study.systems.create(name=record.system)
+        return self.systems[record.system]
+
+    def _worker(self, record: AnswerRecord) -> Worker:
+        if record.worker not in self.workers:
+            self.workers[record.worker] = Worker.objects.get_or_create(
+                team_id=self.study.team_id,
+                name=record.worker,
+                simulated=self.study.simulated,
+                defaults={"anonymous": record.anonymous},
+            )[0]
+        return self.workers[record.worker]
+
+    def _new_answer(self, key: tuple[int, int, int], record: AnswerRecord) -> Answer:
+        worker_id, system_id, question_id = key
+        document = self.documents[self.document_ids[record.document]]
+        assignment = self.assignments.get((worker_id, document.pk, system_id))
+        if assignment is None:
+            assignment = new_assignment(self.study, worker_id, document, system_id)
+            assignment.imported, assignment.submitted_at = True, record.submitted_at
+            self.assignments[worker_id, document.pk, system_id] = assignment
+        elif not assignment.imported:
+            raise record.place.error("this worker was given this summary here, so their answers must come from here.")
+        if record.counted and not assignment.counted:
+            assignment.counted = True
+            if assignment.pk:
+                assignment.save(update_fields=["counted"])
+        return Answer(
+            assignment=assignment,
+            question_id=question_id,
+            text=record.answer,
+            not_stated=record.not_stated,
+            left_out=not record.counted,
+        )
+
+    def _store(self, new: list[Answer], marked: list[tuple[Answer, AnswerRecord]]) -> None:
+        Assignment.objects.bulk_create(a for a in self.assignments.values() if a.pk is None)
+        marking.put_in_groups(new, {question.pk: question for question in self.questions.values()})
+        was_stored = [answer.pk is not None for answer, _ in marked]
+        self.outcome.added = len(Answer.objects.bulk_create(new))
+        Mark.objects.bulk_create(
+            _mark(answer, record, stored) for (answer, record), stored in zip(marked, was_stored, strict=True)
+        )
+        latest = Mark.objects.filter(answer=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+        Answer.objects.of(self.study).update(imported_mark=Subquery(latest))
+
+
+def _mark(answer: Answer, record: AnswerRecord, was_stored: bool) -> Mark:
+    """`marked_by` is a source, or else someone's name. Beside a mark that the file changed, it is out of date."""
+    source, marker = record.marked_by.lower(), record.marker
+    if was_stored and (source, marker) == (answer.marked_by, answer.marker):  # type: ignore[attr-defined]
+        source, marker = MarkSource.IMPORT, ""
+    elif source not in MarkSource.values:
+        source, marker = MarkSource.IMPORT, marker or record.marked_by
+    return Mark(group_id=answer.group_id, answer=answer, value=record.mark, source=source, marker=marker)

@@ -1,0 +1,155 @@
+"""Jobs that survive a kill.
+
+A file-backed broker forgets a message once it is handed out, so nothing relies on messages. A worker claims a job's
+row with a conditional UPDATE and renews a lease while it runs. `requeue_due` sends again every job whose lease ran
+out or whose message never arrived. A handler may therefore run twice, and must be idempotent.
+"""
+
+import logging
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from kombu.exceptions import KombuError
+
+from qaeval.celery import app
+from qaeval.errors import QaevalError
+from qaeval.models import Job, Study
+
+logger = logging.getLogger(__name__)
+
+TASK_NAME = "qaeval.run_job"
+MOST_INTERRUPTIONS = 3
+_held_here: set[str] = set()
+
+
+class LeaseLost(Exception):
+    """The job was given to another worker, or removed."""
+
+
+class Run:
+    """One worker's hold on a job."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.again_after: timedelta | None = None
+        """Set by a handler that wants to run periodically. It holds even if this run fails."""
+
+    @property
+    def row(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job.pk, lease=self.job.lease)
+
+    def report(self, done: int, total: int, current: str = "") -> None:
+        further = {"interruptions": 0} if done > self.job.done else {}
+        self.job.done = max(done, self.job.done)
+        if not self.row.update(done=done, total=total, current=current, **further):
+            raise LeaseLost
+
+
+def enqueue(study: Study, kind: Job.Kind, target: str = "", *, total: int = 0) -> Job:
+    """Ask for a run that starts after now. A job that is running finishes, then runs once more."""
+    with transaction.atomic():
+        job, _ = Job.objects.select_for_update().get_or_create(study=study, kind=kind, target=target)
+        job.requested += 1
+        job.total = total or job.total
+        if job.state != Job.State.RUNNING:
+            job.state, job.due_at, job.error, job.interruptions, job.done = Job.State.QUEUED, _lease_end(), "", 0, 0
+            transaction.on_commit(lambda: _send(job.pk))
+        job.save()
+    return job
+
+
+def run(job_id: int, handler: Callable[[Run], None]) -> None:
+    """Run a job if it is still waiting. A repeated message finds nothing to claim."""
+    lease = uuid.uuid4().hex
+    Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+        state=Job.State.RUNNING, lease=lease, due_at=_lease_end()
+    )
+    job = Job.objects.select_related("study").filter(pk=job_id, lease=lease).first()
+    if job is None:
+        return
+    held, error = Run(job), ""
+    try:
+        with _renewing(held):
+            handler(held)
+    except LeaseLost:
+        return
+    except QaevalError as failure:
+        error = str(failure)
+    except Exception as failure:
+        logger.exception("Job %s of %s failed", job, job.study.slug)
+        error = f"{type(failure).__name__}: {failure}"
+    _finish(held, error)
+
+
+def requeue_due() -> None:
+    """Every worker calls this each second or so. The conditional UPDATE lets just one of them send each job."""
+    due = Job.objects.filter(due_at__lte=timezone.now())
+    for job in due.all():
+        row = due.filter(pk=job.pk, state=job.state, lease=job.lease)
+        lost = job.interruptions + 1 if job.state == Job.State.RUNNING else job.interruptions
+        if lost >= MOST_INTERRUPTIONS:
+            error = f"The Celery worker died {lost} times in a row" + (f" on {job.current}." if job.current else ".")
+            row.update(state=Job.State.FAILED, lease="", due_at=None, served=F("requested"), error=error)
+        elif row.update(state=Job.State.QUEUED, lease="", due_at=_lease_end(), interruptions=lost):
+            _send(job.pk)
+
+
+def release_held() -> None:
+    """Hand back this process's jobs before it exits, so that the next worker needn't wait out their leases."""
+    Job.objects.filter(lease__in=list(_held_here)).update(state=Job.State.QUEUED, lease="", due_at=timezone.now())
+
+
+def _finish(held: Run, error: str) -> None:
+    with transaction.atomic():
+        job = held.row.select_for_update().first()
+        if job is None:
+            return
+        job.served, job.error, job.finished_at = held.job.requested, error, timezone.now()
+        job.lease, job.current, job.interruptions = "", "", 0
+        job.state = Job.State.FAILED if error else Job.State.DONE
+        job.due_at = job.finished_at + held.again_after if held.again_after else None
+        if not job.settled:
+            job.state, job.due_at = Job.State.QUEUED, _lease_end()
+            transaction.on_commit(lambda: _send(held.job.pk))
+        job.save()
+
+
+@contextmanager
+def _renewing(held: Run) -> Iterator[None]:
+    """Renew the lease from a thread, since one slow document may take longer than the lease."""
+    finished = threading.Event()
+
+    def renew() -> None:
+        while not finished.wait(settings.QAEVAL_JOB_LEASE_SECONDS / 4):
+            try:
+                held.row.update(due_at=_lease_end())
+            except DatabaseError as error:
+                logger.warning("Could not renew the lease of job %s: %s", held.job, error)
+            finally:
+                connection.close()
+
+    _held_here.add(held.job.lease)
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+        _held_here.discard(held.job.lease)
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.QAEVAL_JOB_LEASE_SECONDS)
+
+
+def _send(job_id: int) -> None:
+    try:
+        app.signature(TASK_NAME, args=[job_id]).delay()
+    except (KombuError, OSError) as error:
+        logger.warning("The broker can't be reached (%s). The job waits until it can.", error)

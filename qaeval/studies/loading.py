@@ -1,0 +1,55 @@
+"""Loading a file into a study, all or nothing."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.db import transaction
+
+from qaeval.errors import QaevalError
+from qaeval.formats import records
+from qaeval.formats.reading import Source
+from qaeval.models import Study
+from qaeval.studies import access, documents, imported_answers, questions, summaries
+from qaeval.studies.outcome import Outcome
+
+KINDS = ("documents", "questions", "summaries", "answers")
+
+
+def load(
+    slug: str,
+    kind: str,
+    source: Source,
+    *,
+    replace: bool = False,
+    system: str = "",
+    skip_unknown: bool = False,
+    prune: bool = False,
+    actor: str = "",
+) -> Outcome:
+    """Load a file, creating the study if it is new. `prune` then removes the documents that have no questions."""
+    if kind != "summaries" and (system or skip_unknown):
+        raise QaevalError("A system's name, and skipping unknown documents, apply only to summaries.")
+    if kind != "questions" and prune:
+        raise QaevalError("Pruning applies only to questions.")
+    if kind == "answers" and replace:
+        raise QaevalError("Answers are never replaced. Clone the study to start without them.")
+
+    # The file is read before the transaction begins, so that a slow one keeps no worker waiting.
+    store: Callable[[Study], Outcome]
+    match kind:
+        case "documents":
+            store = partial(documents.add, records=records.read_documents(source), replace=replace)
+        case "questions":
+            store = partial(questions.add, records=records.read_questions(source), replace=replace, prune=prune)
+        case "summaries":
+            read = records.read_summaries(source, system)
+            store = partial(summaries.add, records=read, replace=replace, skip_unknown=skip_unknown)
+        case "answers":
+            store = partial(imported_answers.add, records=records.read_answers(source))
+        case _:
+            raise QaevalError(f"There is no kind of file called {kind!r}. Choose from: {', '.join(KINDS)}.")
+    with transaction.atomic():
+        study = access.get_or_create(slug)
+        outcome = store(study)
+        access.log(study, f"Loaded {source.name}. {outcome}", actor)
+    return outcome

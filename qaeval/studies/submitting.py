@@ -1,0 +1,52 @@
+"""Taking in a worker's answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from qaeval.errors import QaevalError
+from qaeval.models import Answer, Assignment, Study
+from qaeval.studies import assigning, marking, slots
+from qaeval.studies.access import locked
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    not_stated: bool = False
+
+
+def submit(assignment: Assignment, replies: Mapping[int, Reply]) -> bool:
+    """Store a reply to each question, keyed by its id. Returns False, and changes nothing, the second time.
+
+    The earliest submissions on a summary count. Later ones are kept as surplus, as is work that comes in after the
+    study closed and its lease ran out.
+    """
+    study = assignment.study
+    with locked(study):
+        assignment.refresh_from_db(from_queryset=Assignment.objects.select_related("slot"))
+        if assignment.is_submitted:
+            return False
+        questions = {question.pk: question for question in assignment.document.questions.all()}
+        if set(replies) != set(questions):
+            raise QaevalError("A submission needs one reply to each of the document's questions.")
+        answers = [
+            Answer(assignment=assignment, question_id=pk, text=replies[pk].text, not_stated=replies[pk].not_stated)
+            for pk in questions
+        ]
+        marking.put_in_groups(answers, questions)
+        Answer.objects.bulk_create(answers)
+
+        eligible = study.state != Study.State.CLOSED or assigning.is_held(assignment)
+        if eligible and (slot := slots.for_submission(assignment)):
+            slots.give(slot, assignment, filled=True)
+            assignment.counted = True
+        assignment.submitted_at, assignment.draft = timezone.now(), {}
+        assignment.save(update_fields=["slot", "counted", "submitted_at", "draft"])
+    return True
+
+
+def save_draft(assignment: Assignment, fields: Mapping[str, str]) -> None:
+    """Keep what a worker sent but has not finished, so that the page can show it again."""
+    Assignment.objects.filter(pk=assignment.pk, submitted_at=None).update(draft=dict(fields))

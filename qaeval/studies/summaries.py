@@ -1,0 +1,83 @@
+"""Systems, and summaries that were made elsewhere."""
+
+from collections.abc import Sequence
+
+from qaeval.errors import QaevalError
+from qaeval.formats.records import SummaryRecord
+from qaeval.models import Job, Study, Summary, System
+from qaeval.phrases import count, quoted
+from qaeval.studies import documents
+from qaeval.studies.access import editing
+from qaeval.studies.outcome import Outcome
+from summarizers.text import count_words
+
+
+def add(
+    study: Study, records: Sequence[SummaryRecord], *, replace: bool = False, skip_unknown: bool = False
+) -> Outcome:
+    """With `replace`, the records become all the summaries of the systems that they name."""
+    outcome = Outcome("summaries")
+    with editing(study):
+        ids = documents.ids_by_key(study)
+        if skip_unknown:
+            kept = [record for record in records if record.document in ids]
+            if not kept:
+                raise QaevalError(f"{records[0].place.file}: no row is for a document of this study.")
+            outcome.skipped, records = len(records) - len(kept), kept
+        names = dict.fromkeys(record.system for record in records)
+        systems = {name: study.systems.get_or_create(name=name)[0] for name in names}
+        known = {(s.document_id, s.system_id): s for s in Summary.objects.filter(system__in=systems.values())}
+        wanted: dict[tuple[int, int], Summary] = {}
+        for record in records:
+            system = systems[record.system]
+            hint = "Load it first, or skip the rows of unknown documents."
+            key = (documents.id_for(record.document, ids, record.place, hint), system.pk)
+            twin = wanted.get(key) or known.get(key)
+            if twin and twin.state == Summary.State.READY and twin.sentences == record.sentences:
+                wanted[key] = twin
+                outcome.unchanged += 1
+            elif key in wanted:
+                raise record.place.error(f"an earlier row has another summary of this document by {system.name}.")
+            elif system.generated:
+                raise record.place.error(f"{quoted(system.name)} is generated in this study. Use another name.")
+            elif twin and not replace:
+                raise record.place.error(
+                    f"the study has another summary of this document by {system.name}. "
+                    "Use another system name, or replace the summaries."
+                )
+            else:
+                wanted[key] = _imported(key, record)
+        if replace:
+            outcome.removed = _remove(study, [s for key, s in known.items() if wanted.get(key) is not s])
+        outcome.added = len(Summary.objects.bulk_create(s for s in wanted.values() if s.pk is None))
+    if empty := sum(not summary.words for summary in wanted.values()):
+        outcome.warnings.append(f"{count(empty, 'empty summary', 'empty summaries')}. The study can't launch with any.")
+    return outcome
+
+
+def remove_system(system: System) -> None:
+    with editing(system.study):
+        if system.assignments.exists():
+            raise QaevalError(f"{system.name} has answers, so it must stay. Clone the study instead.")
+        system.study.jobs.filter(kind=Job.Kind.GENERATE, target=system.name).delete()
+        system.delete()
+
+
+def _imported(key: tuple[int, int], record: SummaryRecord) -> Summary:
+    return Summary(
+        document_id=key[0],
+        system_id=key[1],
+        state=Summary.State.READY,
+        sentences=record.sentences,
+        words=count_words(record.sentences),
+        provenance={"file": record.place.file},
+    )
+
+
+def _remove(study: Study, summaries: list[Summary]) -> int:
+    answered = set(study.assignments.values_list("document", "system"))
+    for summary in summaries:
+        if (summary.document_id, summary.system_id) in answered:
+            raise QaevalError(f"The summary by {summary} has answers, so it must stay. Clone the study instead.")
+    Summary.objects.filter(pk__in=[summary.pk for summary in summaries]).delete()
+    return len(summaries)
