@@ -1,0 +1,1 @@
+"""An open URL, with optional per-person ids."""

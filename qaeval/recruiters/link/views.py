@@ -1,0 +1,115 @@
+"""Consent, one task after another, then the completion code."""
+
+import re
+from contextlib import suppress
+from datetime import timedelta
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from qaeval.errors import QaevalError
+from qaeval.models import Assignment, Participation, Study
+from qaeval.studies import assigning, slots
+from qaeval.workers import tokens
+from qaeval.workers.views import TaskView, WorkerView, not_open, notice, page, see_other, task_url
+
+# Braces mean that a platform didn't fill in its placeholder, which would give everybody the same id.
+_ID = re.compile(r"[^\x00-\x1f{}]{1,200}")
+_COOKIE = "qaeval-visitor"
+
+
+class Join(WorkerView):
+    """Opening the link stores nothing, so a chat program's preview of it takes no task."""
+
+    recruiter = "link"
+
+    def get(self, request: HttpRequest, key: str) -> HttpResponse:
+        study = self.study_for(key)
+        name = request.GET.get("worker", "").strip()
+        if name and not _ID.fullmatch(name):
+            return self._bad_id(study)
+        ask_id = not name and bool(study.recruiter_options.get("require_id"))
+        visitor = "" if name or ask_id else self._visitor(request.COOKIES.get(_COOKIE, ""))
+        if participation := assigning.participation_of(study, name or visitor):
+            return _onward(participation, assigning.unfinished_task(participation))
+        if not study.is_open:
+            return not_open(request, study)
+        if not slots.free(study).exists():
+            later = " Some may come back within the hour, so do try again." * study.slots.filter(filled=False).exists()
+            return notice(request, study, "There is no work left", "Other people have taken every task." + later)
+        # The form carries the anonymous id, so a double click on its button makes one worker.
+        signed = tokens.sign("visitor", visitor) if visitor else ""
+        return page(request, "workers/consent.html", study, ask_id=ask_id, visitor=signed)
+
+    def post(self, request: HttpRequest, key: str) -> HttpResponse:
+        study = self.study_for(key)
+        name = (request.GET.get("worker", "").strip() or request.POST.get("worker", "")).strip()
+        anonymous = not name and not study.recruiter_options.get("require_id")
+        if anonymous:
+            name = self._visitor(request.POST.get("visitor", ""))
+        if not _ID.fullmatch(name):
+            return self._bad_id(study)
+        try:
+            participation = assigning.join(study, name, anonymous=anonymous)
+        except QaevalError:
+            return not_open(request, study)
+        response = _onward(participation, assigning.claim(participation))
+        if anonymous:
+            # Nothing needs this cookie. Where it is kept, someone who opens the link again is still the same worker.
+            signed, path = tokens.sign("visitor", name), request.path.removesuffix(f"{key}/")
+            response.set_cookie(_COOKIE, signed, max_age=timedelta(days=90), path=path, httponly=True, samesite="Lax")
+        return response
+
+    def _visitor(self, token: str) -> str:
+        with suppress(Http404):
+            return tokens.unsign("visitor", token)
+        return assigning.anonymous_name()
+
+    def _bad_id(self, study: Study) -> HttpResponse:
+        text = "The id is missing, too long or not filled in. Go back, or ask the researcher for your link."
+        return notice(self.request, study, "This id doesn't work", text, 400)
+
+
+class Task(TaskView):
+    recruiter = "link"
+    offers_more = True
+
+    def finished(self, assignment: Assignment, *, just_now: bool) -> HttpResponse:
+        participation = assignment.study.participations.get(worker=assignment.worker_id)
+        if self.request.POST.get("then") == "stop":
+            return _onward(participation, None)
+        if just_now:
+            return _onward(participation, assigning.claim(participation))
+        return _onward(participation, assigning.unfinished_task(participation))
+
+
+class Status(WorkerView):
+    """The completion code, and a way to carry on."""
+
+    recruiter = "link"
+
+    def get(self, request: HttpRequest, token: str) -> HttpResponse:
+        participation = self._participation(token)
+        study = participation.study
+        done = assigning.tasks_done(study, participation.worker_id)
+        return page(
+            request,
+            "recruiters/link/status.html",
+            study,
+            done=done,
+            code=participation.code if done else "",
+            more=assigning.has_work(participation),
+            paused=study.state == Study.State.PAUSED,
+        )
+
+    def post(self, request: HttpRequest, token: str) -> HttpResponse:
+        participation = self._participation(token)
+        return _onward(participation, assigning.claim(participation))
+
+    def _participation(self, token: str) -> Participation:
+        return get_object_or_404(Participation.objects.select_related("study"), pk=tokens.unsign("status", token))
+
+
+def _onward(participation: Participation, task: Assignment | None) -> HttpResponse:
+    return see_other(task_url(task) if task else reverse("link:status", args=[tokens.sign("status", participation.pk)]))

@@ -1,0 +1,57 @@
+"""The boto3 client, and what depends on where it points."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+from qaeval.errors import QaevalError
+
+if TYPE_CHECKING:
+    from mypy_boto3_mturk import MTurkClient
+
+AWS_ENDPOINT = "https://mturk-requester.us-east-1.amazonaws.com"
+CLOSURE = "AWS announced that Mechanical Turk closes on 30 September 2026."
+_AWS_SUBMIT_ORIGINS = ("https://www.mturk.com", "https://workersandbox.mturk.com")
+
+
+def default_endpoint() -> str:
+    by_aws_convention = os.environ.get("AWS_ENDPOINT_URL_MTURK") or os.environ.get("AWS_ENDPOINT_URL")
+    return settings.QAEVAL_MTURK_ENDPOINT or by_aws_convention or AWS_ENDPOINT
+
+
+def is_aws(url: str) -> bool:
+    return (urlsplit(url).hostname or "").rstrip(".").endswith((".amazonaws.com", ".api.aws"))
+
+
+def is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+
+
+def submit_origins(endpoint: str) -> set[str]:
+    """Where a worker's browser may be sent with a finished assignment. A stand-in takes those posts itself."""
+    parts = urlsplit(endpoint)
+    own = () if is_aws(endpoint) else (f"{parts.scheme}://{parts.netloc}",)
+    return {*_AWS_SUBMIT_ORIGINS, *own, *(origin.rstrip("/") for origin in settings.QAEVAL_MTURK_SUBMIT_ORIGINS)}
+
+
+@contextmanager
+def connect(endpoint: str) -> Iterator["MTurkClient"]:
+    """A client whose failures reach the researcher as plain messages."""
+    import boto3  # Slow to import, and web processes seldom need it.
+    from botocore.config import Config
+    from botocore.exceptions import BotoCoreError, ClientError
+
+    config = Config(retries={"mode": "adaptive", "total_max_attempts": 4}, connect_timeout=10, read_timeout=30)
+    keys: dict[str, Any] = {}
+    if is_loopback(endpoint):
+        # A stand-in needs no real keys, and this stops boto3 from searching for some.
+        keys = {"aws_access_key_id": "stand-in", "aws_secret_access_key": "stand-in"}
+        config = config.merge(Config(proxies={}))
+    try:
+        yield boto3.Session(region_name="us-east-1", **keys).client("mturk", endpoint_url=endpoint, config=config)
+    except (BotoCoreError, ClientError) as error:
+        raise QaevalError(f"MTurk at {endpoint}: {error} {CLOSURE * is_aws(endpoint)}".strip()) from error

@@ -1,0 +1,75 @@
+"""The pages inside MTurk's frame: preview, consent, the task, and the post to externalSubmit."""
+
+import re
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponse
+
+from qaeval.errors import QaevalError
+from qaeval.models import Assignment, Hit, Study
+from qaeval.recruiters.mturk import client, syncing
+from qaeval.studies import assigning
+from qaeval.workers.views import TaskView, WorkerView, not_open, notice, page, see_other, task_url
+
+PREVIEW = "ASSIGNMENT_ID_NOT_AVAILABLE"
+LEASE_GRACE = timedelta(minutes=5)
+"""A lease outlasts the assignment, so a summary is never given away while MTurk still lets its worker submit."""
+_ID = re.compile(r"[A-Z0-9]{1,64}")
+_RETURN = "Please return this HIT. That does not affect your approval rate."
+
+
+class Enter(WorkerView):
+    recruiter = "mturk"
+
+    def get(self, request: HttpRequest, key: str) -> HttpResponse:
+        return self._enter(self.study_for(key), consenting=False)
+
+    def post(self, request: HttpRequest, key: str) -> HttpResponse:
+        return self._enter(self.study_for(key), consenting=True)
+
+    def _enter(self, study: Study, *, consenting: bool) -> HttpResponse:
+        request = self.request
+        assignment_id, hit_id, worker = (request.GET.get(name, "") for name in ("assignmentId", "hitId", "workerId"))
+        if assignment_id in ("", PREVIEW):
+            return page(request, "recruiters/mturk/preview.html", study)
+
+        submit_to = request.GET.get("turkSubmitTo", "").rstrip("/")
+        well_formed = all(map(_ID.fullmatch, (assignment_id, hit_id, worker)))
+        hit = Hit.objects.filter(document__study=study, hit_id=hit_id).first() if well_formed else None
+        if hit is None or submit_to not in client.submit_origins(study.recruiter_options["endpoint"]):
+            return notice(request, study, "This address is not one of our HITs", "Reload the HIT, or return it.", 400)
+
+        participation = assigning.participation_of(study, worker)
+        if participation is None:
+            if study.is_open and not consenting:
+                return page(request, "workers/consent.html", study)
+            try:
+                participation = assigning.join(study, worker)
+            except QaevalError:
+                return not_open(request, study, _RETURN)
+
+        assignment = assigning.claim(participation, document=hit.document, grace=LEASE_GRACE)
+        if assignment is None and not study.is_open:
+            return not_open(request, study, _RETURN)
+        if assignment is None:
+            why = "You have read about this text before, have done your share, or others hold all of its tasks."
+            return notice(request, study, "There is no task for you in this HIT", f"{why} {_RETURN}")
+        assigning.note_handback(assignment, {"assignment_id": assignment_id, "submit_to": submit_to})
+        return see_other(task_url(assignment))
+
+
+class Task(TaskView):
+    recruiter = "mturk"
+
+    def finished(self, assignment: Assignment, *, just_now: bool) -> HttpResponse:
+        """The answers are stored by now. MTurk accepts the assignment only from the worker's own browser."""
+        return page(
+            self.request,
+            "recruiters/mturk/handback.html",
+            assignment.study,
+            action=assignment.handback["submit_to"] + "/mturk/externalSubmit",
+            fields={
+                "assignmentId": assignment.handback["assignment_id"],
+                syncing.RECEIPT_FIELD: syncing.receipt(assignment),
+            },
+        )

@@ -1,0 +1,1 @@
+"""The pages that workers see, whichever recruiter sent them."""

@@ -1,0 +1,122 @@
+"""Base views for the recruiters' pages."""
+
+from typing import Any, ClassVar
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare
+from django.utils.decorators import method_decorator
+from django.views import View
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.csrf import csrf_exempt
+
+from qaeval.models import Assignment, Study, Summary
+from qaeval.studies import assigning, submitting
+from qaeval.workers import tokens
+from qaeval.workers.forms import LONGEST_ANSWER, AnswerForm
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:",
+    "X-Robots-Tag": "noindex",
+}
+_NOT_OPEN = {
+    Study.State.PAUSED.value: ("This study is paused", "Please come back later."),
+    Study.State.CLOSED.value: ("This study has ended", "Thank you for your interest."),
+}
+
+
+def page(request: HttpRequest, template: str, study: Study | None, status: int = 200, **context: Any) -> HttpResponse:
+    """Templates get only the study's public texts, never the study or a system (rule 3)."""
+    public = {name: getattr(study, name) for name in ("title", "consent", "instructions", "simulated") if study}
+    return render(request, template, {**public, **context}, status=status)
+
+
+def notice(request: HttpRequest, study: Study | None, heading: str, text: str, status: int = 200) -> HttpResponse:
+    return page(request, "workers/notice.html", study, status, heading=heading, text=text)
+
+
+def not_open(request: HttpRequest, study: Study, advice: str = "") -> HttpResponse:
+    heading, text = _NOT_OPEN[study.state]
+    return notice(request, study, heading, advice or text)
+
+
+def task_page(request: HttpRequest, study: Study, summary: Summary, form: AnswerForm, **context: Any) -> HttpResponse:
+    context |= {"sentences": summary.sentences, "form": form, "longest": LONGEST_ANSWER}
+    return page(request, "workers/task.html", study, **context)
+
+
+def see_other(url: str) -> HttpResponse:
+    return HttpResponseRedirect(url, status=303)
+
+
+def task_url(assignment: Assignment) -> str:
+    recruiter = assignment.study.recruiter
+    return reverse(f"{recruiter}:task", args=[tokens.sign(f"task.{recruiter}", assignment.pk)])
+
+
+# No cookie grants anything here: the secret is in the URL, so there is no request to forge.
+@method_decorator([csrf_exempt, xframe_options_exempt], name="dispatch")
+class WorkerView(View):
+    recruiter: ClassVar[str]
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        try:
+            response = super().dispatch(request, *args, **kwargs)
+        except Http404:
+            response = notice(request, None, "This link doesn't work", "Check that you copied all of it.", 404)
+        for name, value in _HEADERS.items():
+            response[name] = value
+        return response
+
+    def study_for(self, key: str) -> Study:
+        study = get_object_or_404(Study, public_key=key, recruiter=self.recruiter)
+        shown = self.request.headers.get(tokens.REHEARSAL_HEADER, "")
+        if not constant_time_compare(shown, tokens.rehearsal_pass(study) if study.simulated else ""):
+            raise Http404
+        return study
+
+
+class TaskView(WorkerView):
+    """One summary with its questions. A recruiter says where the worker goes afterwards."""
+
+    offers_more: ClassVar[bool] = False
+
+    def finished(self, assignment: Assignment, *, just_now: bool) -> HttpResponse:
+        raise NotImplementedError
+
+    def get(self, request: HttpRequest, token: str) -> HttpResponse:
+        assignment = self._assignment(token)
+        if assignment.is_submitted:
+            return self.finished(assignment, just_now=False)
+        assigning.keep_alive(assignment)
+        form = AnswerForm(list(assignment.document.questions.all()), assignment.draft)
+        return self._page(assignment, form, saved="saved" in request.GET)
+
+    def post(self, request: HttpRequest, token: str) -> HttpResponse:
+        assignment = self._assignment(token)
+        if assignment.is_submitted:
+            return self.finished(assignment, just_now=False)
+        form = AnswerForm(list(assignment.document.questions.all()), request.POST)
+        if request.POST.get("then") == "save":
+            submitting.save_draft(assignment, form.draft())
+            return see_other(request.path + "?saved")
+        if form.faulty:
+            submitting.save_draft(assignment, form.draft())
+            return self._page(assignment, form, checked=True)
+        return self.finished(assignment, just_now=submitting.submit(assignment, form.replies()))
+
+    def _assignment(self, token: str) -> Assignment:
+        assignments = Assignment.objects.select_related("study", "document", "slot").defer("document__sentences")
+        return get_object_or_404(assignments, pk=tokens.unsign(f"task.{self.recruiter}", token))
+
+    def _page(self, assignment: Assignment, form: AnswerForm, **context: Any) -> HttpResponse:
+        study = assignment.study
+        summary = Summary.objects.get(document=assignment.document_id, system=assignment.system_id)
+        if self.offers_more:
+            most = study.documents.count()
+            most = min(most, study.tasks_per_worker or most)
+            number = min(assigning.tasks_done(study, assignment.worker_id) + 1, most)
+            context |= {"number": number, "most": most, "can_stop": number < most}
+        return task_page(self.request, study, summary, form, **context)
