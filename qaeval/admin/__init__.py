@@ -1,0 +1,13 @@
+"""The researcher's pages."""
+
+from django.contrib import admin
+from django.contrib.auth.models import Group, User
+
+from qaeval.admin.accounts import GroupAdmin, UserAdmin
+from qaeval.admin.study import StudyAdmin
+from qaeval.models import Study
+
+admin.site.unregister([User, Group])
+admin.site.register(User, UserAdmin)
+admin.site.register(Group, GroupAdmin)
+admin.site.register(Study, StudyAdmin)

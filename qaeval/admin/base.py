@@ -1,0 +1,120 @@
+"""What every page of a study shares."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Page, Paginator
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views import View
+
+from qaeval.errors import QaevalError
+from qaeval.models import Document, Study
+
+Row = TypeVar("Row", bound=Model)
+
+_TABS = {
+    "change": "Overview",
+    "documents": "Documents",
+    "questions": "Questions",
+    "systems": "Systems",
+    "summaries": "Summaries",
+    "settings": "Settings",
+    "launch": "Launch",
+    "progress": "Progress",
+    "mark": "Marking",
+    "results": "Results",
+}
+
+
+def page_url(study: Study, name: str, item: int | str | None = None) -> str:
+    return reverse(f"admin:qaeval_study_{name}", kwargs={"study_id": study.pk} | ({"item": item} if item else {}))
+
+
+class StudyPage(View):
+    """GET renders `studies/<name>.html`. POST runs the `do_<action>` method that the form's `action` names."""
+
+    name: ClassVar[str]
+    template: ClassVar[str] = ""
+    study: Study
+    item: Any
+
+    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not request.user.has_perm("qaeval.change_study"):
+            raise PermissionDenied
+        self.study = get_object_or_404(Study, pk=kwargs["study_id"])
+        self.item = kwargs.get("item")
+        self.actor: str = request.user.get_username()
+        return super().dispatch(request)
+
+    def context(self) -> dict[str, Any]:
+        return {}
+
+    def get(self, request: HttpRequest) -> HttpResponseBase:
+        return self.show()
+
+    def post(self, request: HttpRequest) -> HttpResponseBase:
+        action: Callable[[], HttpResponse | None] | None = getattr(self, f"do_{request.POST.get('action')}", None)
+        if action is None:
+            raise Http404
+        try:
+            return action() or redirect(request.get_full_path())
+        except QaevalError as error:
+            # Shown at once, with whatever was typed still in its form.
+            messages.error(request, str(error))
+            self.study.refresh_from_db()
+            return self.show()
+
+    def show(self) -> HttpResponse:
+        unused = "progress" if self.study.is_draft and not self.study.assignments.exists() else "launch"
+        tabs = [
+            {"label": label, "url": self.url(name), "current": name == self.name}
+            for name, label in _TABS.items()
+            if name != unused or name == self.name
+        ]
+        context = admin.site.each_context(self.request) | {
+            "opts": Study._meta,
+            "original": self.study,
+            "study": self.study,
+            "title": f"{_TABS[self.name]}: {self.study.name}",
+            "tabs": tabs,
+        }
+        return render(self.request, f"studies/{self.template or self.name}.html", context | self.context())
+
+    def url(self, name: str, item: int | str | None = None) -> str:
+        return page_url(self.study, name, item)
+
+    def posted(self, action: str) -> Any:
+        """The data for the form of this action: None unless it is the one that was sent."""
+        return self.request.POST if self.request.POST.get("action") == action else None
+
+    def chosen(self, rows: QuerySet[Row]) -> Row:
+        """The row that the form's `id` names."""
+        pk = self.request.POST.get("id", "")
+        return get_object_or_404(rows, pk=int(pk) if pk.isdecimal() else 0)
+
+    def paged(self, rows: QuerySet[Row]) -> "Page[Row]":
+        return Paginator(rows, 100).get_page(self.request.GET.get("page"))
+
+
+class DocumentPage(StudyPage):
+    """A page that shows one document at a time."""
+
+    def document(self) -> Document | None:
+        return get_object_or_404(self.study.documents, pk=self.item) if self.item else self.study.documents.first()
+
+    def stepper(self, document: Document) -> dict[str, Any]:
+        ids = self.study.documents.values_list("pk", flat=True)
+        before, following = ids.filter(pk__lt=document.pk), ids.filter(pk__gt=document.pk).first()
+        previous = before.last()
+        return {
+            "document": document,
+            "position": before.count() + 1,
+            "total": ids.count(),
+            "previous": previous and self.url(self.name, previous),
+            "next": following and self.url(self.name, following),
+        }

@@ -1,0 +1,72 @@
+"""The check before launch, the preview of the worker's pages, and progress afterwards."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from qaeval.admin.base import StudyPage
+from qaeval.models import Summary
+from qaeval.recruiters import registry
+from qaeval.recruiters.base import public_url
+from qaeval.studies import checks, progress
+from qaeval.workers import views as worker_views
+from qaeval.workers.forms import AnswerForm
+
+
+class Launch(StudyPage):
+    name = "launch"
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        return self.show() if self.study.is_draft else redirect(self.url("change"))
+
+    def context(self) -> dict[str, Any]:
+        data, via = self.posted("launch"), self.request.POST.get("via")
+        return {
+            "design": checks.Design.of(self.study),
+            "problems": [(finding, self.url(finding.topic)) for finding in checks.problems(self.study)],
+            "warnings": [(finding, self.url(finding.topic)) for finding in checks.warnings(self.study)],
+            "recruiters": [
+                (recruiter, recruiter.options_form(data if name == via else None))
+                for name, recruiter in registry.RECRUITERS.items()
+            ],
+        }
+
+    def do_launch(self) -> HttpResponse:
+        if (recruiter := registry.RECRUITERS.get(self.request.POST.get("via", ""))) is None:
+            raise Http404
+        form = recruiter.options_form(self.request.POST)
+        if not form.is_valid():
+            return self.show()
+        base_url = public_url(self.request.build_absolute_uri("/"))
+        registry.launch(self.study, recruiter.name, form.cleaned_data, base_url, actor=self.actor)
+        messages.success(self.request, "Launched.")
+        return redirect(self.url("change"))
+
+
+class Preview(StudyPage):
+    """The consent page, or one summary's task page, from the workers' own templates."""
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        ready = Summary.objects.filter(system__study=self.study, state=Summary.State.READY).order_by("pk")
+        if self.item is None:
+            first = ready.first()
+            following = self.url("preview", first.pk) if first else self.url("systems")
+            return worker_views.page(request, "workers/consent.html", self.study, preview=following)
+        summary = get_object_or_404(ready, pk=self.item)
+        form = AnswerForm(list(summary.document.questions.all()), {})
+        return worker_views.task_page(request, self.study, summary, form, preview=True)
+
+
+class Progress(StudyPage):
+    name = "progress"
+
+    def context(self) -> dict[str, Any]:
+        page, systems = self.paged(self.study.documents.only("study", "key")), list(self.study.systems.all())
+        return {
+            "page": page,
+            "systems": systems,
+            "grid": progress.grid(self.study, list(page), systems),
+            "totals": progress.totals(self.study),
+        }

@@ -1,0 +1,58 @@
+"""The one thing that a study needs next."""
+
+from dataclasses import dataclass
+
+from qaeval.admin.base import page_url
+from qaeval.models import Job, Study, Summary
+from qaeval.phrases import count
+from qaeval.studies import checks, documents, marking, progress
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    text: str
+    url: str = ""
+    button: str = ""
+    waiting: bool = False
+    """It will change by itself, so the page keeps looking."""
+
+
+def next_step(study: Study) -> Step:
+    return _before_launch(study) if study.is_draft and not study.assignments.exists() else _with_answers(study)
+
+
+def _before_launch(study: Study) -> Step:
+    if not study.documents.exists():
+        text = "Upload the articles, each with its gold summary."
+        return Step("Add documents", text, page_url(study, "documents"), "Add documents")
+    unasked = documents.without_questions(study)
+    if first := unasked.first():
+        text = f"No questions yet for {count(unasked.count(), 'document')}. Write them from the gold summary."
+        return Step("Write questions", text, page_url(study, "questions", first.pk), "Write questions")
+    if not study.systems.exists():
+        text = "Pick the summarizers to compare, or upload their outputs."
+        return Step("Choose systems", text, page_url(study, "systems"), "Choose systems")
+    pending = Summary.objects.filter(system__study=study, state=Summary.State.PENDING).count()
+    if pending and study.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
+        text = f"{count(pending, 'summary', 'summaries')} to go."
+        return Step("Wait for the summaries", text, page_url(study, "systems"), "Watch them", waiting=True)
+    if found := checks.problems(study):
+        return Step("Mend the study", found[0].text, page_url(study, found[0].topic), f"Go to {found[0].topic}")
+    text = f"Read the summaries and preview the worker's page, then launch. {checks.Design.of(study)}"
+    return Step("Review and launch", text, page_url(study, "launch"), "Review and launch")
+
+
+def _with_answers(study: Study) -> Step:
+    totals = progress.totals(study)
+    done = f"{totals.done:,} of {count(totals.tasks, 'task')} done."
+    if study.state == Study.State.PAUSED:
+        return Step("Resume or close", f"The study is paused, with {done} Its buttons are below.")
+    if study.is_open and totals.done < totals.tasks:
+        text = f"{done} You can start marking while you wait."
+        return Step("Collect answers", text, page_url(study, "progress"), "Watch progress", waiting=True)
+    if unmarked := marking.progress(study).unmarked:
+        text = f"{count(unmarked, 'distinct answer')} to mark. Scores are provisional until then."
+        return Step("Mark the answers", text, page_url(study, "mark"), "Mark answers")
+    text = "Every answer is marked." + (" You can close the study." if study.is_open else "")
+    return Step("Download the scores", text, page_url(study, "results"), "See results")

@@ -1,0 +1,63 @@
+"""A study's front page: the next step, recruiting, and the log."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from qaeval.admin.base import StudyPage, page_url
+from qaeval.admin.next_step import next_step
+from qaeval.models import Job, Question
+from qaeval.recruiters import registry
+from qaeval.recruiters.base import public_url
+from qaeval.studies import checks, configuration, lifecycle, progress
+
+
+class Overview(StudyPage):
+    name = "change"
+    template = "overview"
+
+    def context(self) -> dict[str, Any]:
+        study = self.study
+        context = {
+            "step": next_step(study),
+            "design": checks.Design.of(study),
+            "questions": Question.objects.filter(document__study=study).count(),
+            "totals": progress.totals(study),
+            "events": study.events.all()[:12],
+            "can_delete": configuration.can_delete(study),
+        }
+        if not study.is_draft:
+            recruiter = registry.of(study)
+            url = recruiter.worker_url(study, public_url(self.request.build_absolute_uri("/")))
+            context |= {
+                "recruiter": recruiter,
+                "status": recruiter.status(study),
+                "worker_url": "" if study.simulated else url,
+                "local_only": "//127.0.0.1" in url or "//localhost" in url,
+                "sync": study.jobs.filter(kind=Job.Kind.SYNC).first(),
+            }
+        return context
+
+    def do_pause(self) -> None:
+        lifecycle.move(self.study, "pause", self.actor)
+
+    def do_resume(self) -> None:
+        lifecycle.move(self.study, "resume", self.actor)
+
+    def do_close(self) -> None:
+        lifecycle.move(self.study, "close", self.actor)
+
+    def do_sync(self) -> None:
+        registry.request_sync(self.study)
+
+    def do_clone(self) -> HttpResponse:
+        copy = lifecycle.clone(self.study, actor=self.actor, owner=self.request.user)
+        messages.success(self.request, f"This is the copy of {self.study.name}. It is a draft, with no answers.")
+        return redirect(page_url(copy, "change"))
+
+    def do_delete(self) -> HttpResponse:
+        configuration.delete(self.study)
+        messages.success(self.request, f"Deleted {self.study.name}.")
+        return redirect("admin:qaeval_study_changelist")

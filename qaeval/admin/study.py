@@ -1,0 +1,78 @@
+"""The list of studies, the form that makes one, and the routes to each study's pages."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Count, QuerySet
+from django.forms import ModelForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+from unfold.admin import ModelAdmin
+
+from qaeval.admin import documents, launch, marking, overview, questions, results, settings, systems
+from qaeval.admin.base import page_url
+from qaeval.models import Study, Team
+from qaeval.studies.access import log
+
+PAGES = [
+    ("change", "change/", overview.Overview),
+    ("documents", "documents/", documents.Documents),
+    ("questions", "questions/", questions.Questions),
+    ("questions", "questions/<int:item>/", questions.Questions),
+    ("systems", "systems/", systems.Systems),
+    ("summaries", "summaries/", systems.Summaries),
+    ("summaries", "summaries/<int:item>/", systems.Summaries),
+    ("preview", "preview/", launch.Preview),
+    ("preview", "preview/<int:item>/", launch.Preview),
+    ("settings", "settings/", settings.Settings),
+    ("launch", "launch/", launch.Launch),
+    ("progress", "progress/", launch.Progress),
+    ("mark", "mark/", marking.Marking),
+    ("mark", "mark/<int:item>/", marking.Marking),
+    ("results", "results/", results.Results),
+    ("export", "export/<slug:item>.csv", results.Export),
+]
+
+
+class StudyAdmin(ModelAdmin):
+    list_display = ["name", "slug", "status", "document_count", "created_at"]
+    search_fields = ["name", "slug"]
+    ordering = ["-pk"]
+    actions = None
+    fields = ["name", "slug", "workers_per_summary"]
+    prepopulated_fields = {"slug": ["name"]}
+    change_list_template = "studies/list.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        pages = [
+            path(f"<int:study_id>/{route}", self.admin_site.admin_view(view.as_view()), name=f"qaeval_study_{name}")
+            for name, route, view in PAGES
+        ]
+        return [*pages, *super().get_urls()]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
+        return super().get_queryset(request).annotate(document_count=Count("documents"))
+
+    @admin.display(ordering="state")
+    def status(self, study: Study) -> str:
+        return study.get_state_display() + (", simulated" if study.simulated else "")
+
+    @admin.display(description="documents", ordering="document_count")
+    def document_count(self, study: Any) -> int:
+        return int(study.document_count)
+
+    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Django's own form would get round the freeze. The overview has taken its address for every real id."""
+        return redirect("admin:qaeval_study_changelist")
+
+    def has_delete_permission(self, request: HttpRequest, obj: Study | None = None) -> bool:
+        return False  # The overview deletes, where the rules allow it.
+
+    def save_model(self, request: Any, obj: Study, form: ModelForm, change: bool) -> None:
+        obj.team, obj.owner = Team.default(), request.user
+        obj.save()
+        log(obj, "Created.", request.user.get_username())
+
+    def response_add(self, request: HttpRequest, obj: Study, post_url_continue: str | None = None) -> HttpResponse:
+        return redirect(request.path if "_addanother" in request.POST else page_url(obj, "change"))

@@ -1,0 +1,21 @@
+// While an element has data-live, replace it every two seconds with its twin from a fresh copy of the page.
+"use strict";
+
+async function refresh() {
+  const live = [...document.querySelectorAll("[data-live]")];
+  if (!live.length) return;
+  if (!document.hidden) {
+    try {
+      const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+      for (const element of live) {
+        const fresh = page.getElementById(element.id);
+        const same = fresh?.textContent === element.textContent && fresh.hasAttribute("data-live");
+        if (fresh && !same && !element.querySelector("details[open]")) element.replaceWith(fresh);
+      }
+    } catch {
+      // The server may be restarting. The next round tries again.
+    }
+  }
+  setTimeout(refresh, 2000);
+}
+setTimeout(refresh, 1000);
