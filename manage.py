@@ -1,0 +1,7 @@
+#!/usr/bin/env python
+"""The same program as the `qaeval` command."""
+
+from qaeval.cli import main
+
+if __name__ == "__main__":
+    main()

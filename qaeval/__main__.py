@@ -1,0 +1,3 @@
+from qaeval.cli import main
+
+main()

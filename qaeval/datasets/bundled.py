@@ -1,0 +1,23 @@
+"""Building a study from documents and a bundled file of questions."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.db import transaction
+
+from qaeval.formats.records import DocumentRecord, read_questions
+from qaeval.studies import access, documents, questions
+from qaeval.studies.outcome import Outcome
+
+DATA = Path(__file__).parent / "data"
+
+
+def build(slug: str, folder: str, records: Sequence[DocumentRecord], actor: str, **defaults: str) -> list[Outcome]:
+    with transaction.atomic():
+        study = access.get_or_create(slug, **defaults)
+        outcomes = [
+            documents.add(study, records),
+            questions.add(study, read_questions(DATA / folder / "questions.csv")),
+        ]
+        access.log(study, " ".join([f"Loaded the {folder} set.", *map(str, outcomes)]), actor)
+    return outcomes

@@ -1,0 +1,58 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from qaeval import home
+from qaeval.datasets import cnndm20, fiction
+from qaeval.errors import QaevalError
+from qaeval.management import base, steps
+from qaeval.recruiters import registry
+from qaeval.rehearsal.run import rehearse
+from qaeval.runtime import services
+from qaeval.studies import access, exports
+
+SYSTEMS = ("lead", "gold", "oracle-extractive", "oracle-bow")
+
+
+class Command(base.Command):
+    help = "Run a whole study with a simulated crowd, then the server."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--cnndm20",
+            metavar="PATH",
+            nargs="?",
+            const="",
+            help="use the 20 CNN/DailyMail articles, from PATH or Hugging Face, in place of 8 invented ones",
+        )
+        parser.add_argument("--no-serve", action="store_true", help="stop after the score table")
+        parser.add_argument("--port", type=int, help="default: 8000, or any free port if that is taken")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["cnndm20"] is None:
+            slug = access.free_slug("demo")
+            self.say(*fiction.build(slug, base.ACTOR), fiction.NOTES)
+        else:
+            slug, source = access.free_slug("demo-cnndm20"), options["cnndm20"]
+            self.say(*cnndm20.build(slug, Path(source) if source else None, base.ACTOR), cnndm20.NOTES)
+        study = access.get(slug)
+
+        with services.job_waiter() as wait, services.web_server() as (_, url):
+            steps.generate(study, SYSTEMS, wait)
+            copy = rehearse(study, "mturk", url, wait)
+        self.say("Against the local MTurk stand-in:", *registry.of(copy).status(copy))
+
+        path = home.directory("exports") / exports.file_name(copy, "scores")
+        path.write_text("".join(exports.as_csv(copy, "scores")), encoding="utf-8")
+        self.say(f"The results are in the study {copy.slug}, and in {path}", f"{slug} is a draft that you can launch.")
+        steps.print_scores(copy)
+        if not options["no_serve"]:
+            steps.serve(services.LOOPBACK, options["port"] or _usual_port(), reset_login="demo")
+
+
+def _usual_port() -> int:
+    try:
+        return services.free_port(services.LOOPBACK, 8000)
+    except QaevalError:
+        return 0

@@ -1,0 +1,6 @@
+from qaeval.management.moving import MoveCommand
+
+
+class Command(MoveCommand):
+    help = "Hand out tasks again after a pause."
+    action = "resume"

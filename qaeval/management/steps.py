@@ -1,0 +1,56 @@
+"""Steps that several commands take."""
+
+import sys
+from collections.abc import Callable, Sequence
+
+from django.contrib.auth.models import User
+
+from qaeval.errors import QaevalError
+from qaeval.models import Job, Study
+from qaeval.phrases import count
+from qaeval.recruiters import registry
+from qaeval.runtime import first_use, services
+from qaeval.studies import caveats, exports, generation, results
+
+
+def generate(study: Study, systems: Sequence[str], wait: Callable[[Sequence[Job], str], None]) -> None:
+    wait(generation.request(study, systems), "Generating summaries")
+    if failed := list(generation.failures(study).filter(system__name__in=systems)):
+        lines = [f"{count(len(failed), 'summary', 'summaries')} failed. The same command tries those again."]
+        lines += [f"{summary.system} on {summary.document}: {summary.error}" for summary in failed[:20]]
+        raise QaevalError("\n- ".join(lines))
+
+
+def tell_marketplace(study: Study, job: Job | None) -> list[str]:
+    """Wait for the job, if there is one, and return the recruiter's status."""
+    if job:
+        with services.job_waiter() as wait:
+            wait([job], "Syncing with the marketplace")
+    return registry.of(study).status(study)
+
+
+def print_scores(study: Study) -> None:
+    """Aligned columns for a person at a terminal, and CSV for anything else."""
+    if not sys.stdout.isatty():
+        sys.stdout.writelines(exports.as_csv(study, "scores"))
+        sys.stdout.flush()
+        return
+    table = results.system_scores(study)[["system", "score", "ci_low", "ci_high", "answers", "unmarked", "words"]]
+    print(
+        "", table.to_string(index=False, float_format="{:.3f}".format, formatters={"words": "{:.1f}".format}), sep="\n"
+    )
+    print("", *caveats.of(study), "", sep="\n")
+
+
+def serve(host: str, port: int, reset_login: str = "") -> None:
+    """Serve until interrupted. If nobody could log in yet, an administrator is made."""
+
+    def announce(url: str) -> None:
+        print(f"qaeval is running at {url}/admin/ (Ctrl-C stops it)")
+        if username := reset_login or ("" if User.objects.exists() else "admin"):
+            print(f"  username: {username}\n  password: {first_use.reset_login(username)}")
+        else:
+            print("  Lost your password? Run: qaeval changepassword USERNAME")
+        sys.stdout.flush()
+
+    services.serve(host, port, announce)

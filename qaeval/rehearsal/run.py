@@ -1,0 +1,65 @@
+"""A whole rehearsal: copy, launch, answer, close, mark."""
+
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from itertools import count
+
+import httpx
+from tqdm import tqdm
+
+from qaeval.errors import QaevalError
+from qaeval.models import Job, Study
+from qaeval.recruiters import registry
+from qaeval.recruiters.mturk.standin import StandIn
+from qaeval.rehearsal import marker
+from qaeval.rehearsal.crowd import SimulatedWorker
+from qaeval.studies import access, lifecycle
+from qaeval.workers import tokens
+
+ACTOR = "rehearsal"
+
+
+def rehearse(
+    original: Study, via: str, base_url: str, wait: Callable[[Sequence[Job], str], None], seed: int = 0
+) -> Study:
+    """Rehearse on a copy, through the server at `base_url`, and return the copy. MTurk means the local stand-in."""
+    lifecycle.require_ready(original)
+    study = lifecycle.clone(
+        original,
+        access.free_slug(f"{original.slug[:64]}-rehearsal"),
+        ACTOR,
+        name=f"{original.name[:180]} (rehearsal)",
+        simulated=True,
+        exclude_earlier_readers=False,
+    )
+    with ExitStack() as stack:
+        marketplace_url = stack.enter_context(StandIn()).url if via == "mturk" else ""
+        options = {"endpoint": marketplace_url} if marketplace_url else {}
+        if publishing := registry.launch(study, via, options, base_url, actor=ACTOR, rehearsal=True):
+            wait([publishing], "Publishing HITs")
+        _send_crowd(study, marketplace_url, base_url, seed)
+        if closing := lifecycle.move(study, "close", ACTOR):
+            wait([closing], "Syncing and approving")
+    marker.mark_everything(study)
+    return study
+
+
+def _send_crowd(study: Study, marketplace_url: str, base_url: str, seed: int) -> None:
+    """Workers come one after another, so the same seed gives the same table."""
+    unfilled = study.slots.filter(filled=False)
+    headers = {tokens.REHEARSAL_HEADER: tokens.rehearsal_pass(study)}
+    with (
+        httpx.Client(headers=headers, trust_env=False, timeout=120) as client,
+        tqdm(desc="Simulated crowd", total=unfilled.count(), unit=" tasks", file=sys.stderr, mininterval=0.5) as bar,
+    ):
+        for number in count(1):
+            if not unfilled.exists():
+                return
+            worker = SimulatedWorker(f"SIMULATED{number:03}", client, seed, bar.update)
+            if marketplace_url:
+                worker.work_through_hits(marketplace_url)
+            else:
+                worker.work_through_link(registry.of(study).worker_url(study, base_url))
+            if not worker.tasks_done:
+                raise QaevalError(f"A new simulated worker found no task, with {unfilled.count()} still open.")
