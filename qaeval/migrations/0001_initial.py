@@ -2,10 +2,11 @@
 
 import django.core.validators
 import django.db.models.deletion
-import qaeval.models.crowd
-import qaeval.models.study
 from django.conf import settings
 from django.db import migrations, models
+
+import qaeval.models.crowd
+import qaeval.models.study
 
 
 class Migration(migrations.Migration):

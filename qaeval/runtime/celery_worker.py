@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 import time
+import warnings
 from typing import Any
 
 import django
@@ -44,6 +45,8 @@ def main() -> None:
     when_parent_lets_go(leave)
     threading.Thread(target=sweep, daemon=True).start()
     os.environ["CELERY_SKIP_CHECKS"] = "1"
+    # In a container root is usual, and this advice names a --uid option that qaeval doesn't have.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     with home.lock(LOCK, shared=True):
         # Threads share one copy of a model, and leave nothing behind when the process is killed.
         options = "--pool=threads --concurrency=4 --prefetch-multiplier=64 --without-mingle --without-gossip"

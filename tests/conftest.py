@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import pytest
+
+import qaeval.tasks  # noqa: F401 - eager mode finds a task only once it is registered
+from qaeval.recruiters.mturk.standin import StandIn
+
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "data" / "cnndm"
+
+
+@pytest.fixture
+def cnndm():
+    if not SHARED.is_dir():
+        pytest.skip("needs the CNN/DailyMail files in ../shared/data/cnndm, which are not ours to distribute")
+    return SHARED
+
+
+@pytest.fixture
+def standin():
+    with StandIn() as server:
+        yield server

@@ -1,0 +1,97 @@
+import gzip
+import io
+import lzma
+
+import pandas as pd
+import pytest
+
+from qaeval.errors import FileError
+from qaeval.formats import cells
+from qaeval.formats.reading import Upload
+from qaeval.formats.records import read_answers, read_documents, read_questions
+from qaeval.formats.writing import Table, csv_lines
+
+CLEAN = 'document,question,answer\n007,"Who, then?",König\n007,How much?,NA\n'
+JSONL = (
+    '{"document": "007", "question": "Who, then?", "answer": "König"}\n\n'
+    '{"document": "007", "question": "How much?", "answer": "NA"}\n'
+)
+
+
+def parquet():
+    buffer = io.BytesIO()
+    pd.read_csv(io.StringIO(CLEAN), dtype=str, keep_default_na=False).to_parquet(buffer)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("q.csv", CLEAN.encode()),
+        ("q.csv", CLEAN.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("q.csv", CLEAN.replace("\n", "\r").encode("cp1252")),
+        ("q.txt", "document\tquestion\tanswer\n007\tWho, then?\tKönig\n007\tHow much?\tNA".encode("utf-16")),
+        ("q.csv", "My study\n\nDoc ID; Question ;ANSWER;\n007;Who, then?;König;\n;;\n007;How much?;NA;\n".encode()),
+        ("q.csv.gz", gzip.compress(CLEAN.encode())),
+        ("q.jsonl.xz", lzma.compress(JSONL.encode())),
+        ("q.json", ("[" + JSONL.replace("\n\n", ",") + "]").encode()),
+        ("q.parquet", parquet()),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_ordinary_file_reads_like_a_clean_one(name, content):
+    read = [(record.document, record.question, record.answer) for record in read_questions(Upload(name, content))]
+    assert read == [("007", "Who, then?", "König"), ("007", "How much?", "NA")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("q.csv", b"", "q.csv: there are no rows"),
+        ("q.csv", b"document,question,answer\n", "q.csv: there are no rows"),
+        ("q.csv", b"document,question\nd,q\n", 'q.csv, row 1: no column "answer"'),
+        ("q.csv", b"document,question,answer,Answer\nd,q,a,b\n", "row 1: the column .* twice"),
+        ("q.csv", b"document,question,answer\nd,q,a\nd,,a\n", 'q.csv, row 3: "question" is empty'),
+        ("q.csv", b"document,question,answer\nd,q,1,500\n", "row 2: 4 cells under 3 columns"),
+        ("q.csv", b"document,question,answer\nd,q\n", 'row 2: the row ends before the column "answer"'),
+        ("q.csv", b'document,question,answer\nd,q,"open\nd,r,a\n', "row 2: a quotation mark"),
+        ("q.csv", b"document,question,answer\nd,q,a\x00\n", r"row 2: .*U\+0000"),
+        ("q.jsonl", b'{"document": "d", "question": "q", "answer": "a"}\n{oops', "row 2: not valid JSON"),
+        ("q.jsonl", b'{"document": "d", "question": "q", "answer": "\\ud800"}', r"U\+D800"),
+        ("q.jsonl", b'{"document": "d", "question": ["q"], "answer": "a"}', "must be text"),
+        ("q.json", b"[1]", "row 1: expected an object"),
+        ("q.xlsx", b"PK\x03\x04", "Save the table as CSV"),
+        ("q.csv.gz", b"\x1f\x8bxx", "damaged"),
+        ("q.parquet", b"PAR1xx", "not a readable parquet"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_row_and_cause(name, content, message):
+    with pytest.raises(FileError, match=message):
+        read_questions(Upload(name, content))
+
+
+def test_a_list_of_sentences_is_taken_as_it_is_and_text_is_split():
+    content = (
+        b'{"id": 1.10, "article": ["One. Two.", "Three"], "highlights": "A. Bee came. C went.", "source": "Daily Mail"}'
+    )
+    document = read_documents(Upload("d.jsonl", content))[0].document
+    assert (document.id, document.sentences, document.source) == ("1.10", ("One. Two.", "Three"), "dailymail")
+    assert document.highlights[-1] == "C went."
+
+
+def test_marks_take_a_decimal_comma_and_only_three_values():
+    header = "document;system;question;worker;answer;mark\n"
+    assert read_answers(Upload("a.csv", f"{header}d;s;q;w;a;0,5".encode()))[0].mark == 0.5
+    with pytest.raises(FileError, match=r'row 2: "mark" is "0\.7"'):
+        read_answers(Upload("a.csv", f"{header}d;s;q;w;a;0.7".encode()))
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-5", "@SUM(A1)", " =1", "\t=1", "\r=1", "'=1", "''-1"])
+def test_a_formula_is_escaped_and_comes_back_as_typed(text):
+    table = Table(["document", "system", "question", "worker", "answer"], [["d", "s", "q", "w", text]])
+    assert cells.escape(text) == "'" + text
+    assert read_answers(Upload("a.csv", "".join(csv_lines(table)).encode()))[0].answer == text
+
+
+def test_numbers_and_plain_text_are_not_escaped():
+    assert list(csv_lines(Table("abc", [[-0.5, "'tis", "4-1"]])))[1] == "-0.5,'tis,4-1\n"

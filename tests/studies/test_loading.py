@@ -1,0 +1,165 @@
+import pytest
+
+from qaeval.errors import QaevalError
+from qaeval.formats.reading import Upload
+from qaeval.models import Answer, Question, Study, Summary
+from qaeval.recruiters import registry
+from qaeval.studies import exports, loading, marking, questions
+from tests.support.factories import (
+    answer,
+    answer_row,
+    claim,
+    document_rows,
+    draft,
+    launched,
+    load,
+    question_rows,
+    summary_rows,
+    table,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_failed_load_leaves_nothing_behind_not_even_the_study():
+    with pytest.raises(QaevalError, match=r"documents\.jsonl, row 3: the id \"d0\" is also that of row 1"):
+        load("new", "documents", [*document_rows(2), {"id": "d0", "article": "Other.", "highlights": "x"}])
+    assert not Study.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows"),
+    [
+        ("questions", [{"document": d, "question": "Why?", "answer": "x"} for d in ("d0", "nope")]),
+        ("summaries", [{"document": d, "system": "new", "summary": "Text."} for d in ("d0", "nope")]),
+        ("answers", [answer_row("w", "x", system="new", document=d) for d in ("d0", "nope")]),
+    ],
+)
+def test_a_row_for_an_unknown_document_stops_the_whole_file(kind, rows):
+    study = draft()
+    with pytest.raises(QaevalError, match='row 2: the study has no document "nope"'):
+        load("study", kind, rows)
+    assert (Question.objects.count(), study.systems.count(), study.assignments.count()) == (4, 2, 0)
+
+
+def test_loading_a_file_twice_adds_nothing():
+    draft()
+    load("study", "answers", answers := [answer_row("w", "x", 1)])
+    files = {"documents": document_rows(2), "questions": question_rows(2), "summaries": summary_rows(2, 2)}
+    for kind, rows in {**files, "answers": answers}.items():
+        outcome = load("study", kind, rows)
+        assert (outcome.added, outcome.changed, outcome.unchanged) == (0, 0, len(rows))
+
+
+def test_questions_are_added_unless_they_replace_the_set():
+    study, own = draft(), [{"document": "d0", "question": "Why?", "answer": "because"}]
+    load("study", "questions", own)
+    assert Question.objects.count() == 5
+    assert "No questions for 1 document" in load("study", "questions", own, replace=True).warnings[0]
+    assert [question.text for question in Question.objects.all()] == ["Why?"]
+    load("study", "questions", own, prune=True)
+    assert study.documents.get().key == "d0"
+
+
+def test_a_changed_row_needs_replace_and_a_changed_document_loses_its_summaries():
+    draft()
+    changed = [{**row, "article": "New text."} if row["id"] == "d0" else row for row in document_rows(2)]
+    with pytest.raises(QaevalError, match="row 1: the study has a different document"):
+        load("study", "documents", changed)
+    load("study", "documents", changed, replace=True)
+    assert {summary.document.key for summary in Summary.objects.all()} == {"d1"}
+    assert Question.objects.count() == 4
+
+
+def test_outputs_for_a_whole_corpus_can_be_named_and_filtered():
+    study = draft()
+    rows = [{"id": key, "sentences": ["One.", "Two."]} for key in ("d0", "d1", "elsewhere")]
+    outcome = load("study", "summaries", rows, system="mine", skip_unknown=True)
+    assert (outcome.added, outcome.skipped, study.systems.last().name) == (2, 1, "mine")
+
+
+def test_imported_answers_may_break_rules_1_and_2_and_the_breaches_are_reported():
+    study = draft(workers=1)
+    rows = [answer_row("ann", "x"), answer_row("ann", "x", system="betasum"), answer_row("bob", "x")]
+    warnings = " ".join(load("study", "answers", rows).warnings)
+    assert "1 worker read more than one summary of a document (ann)" in warnings
+    assert "1 summary with more than 1 workers" in warnings
+    assert Answer.objects.scored().count() == 3
+    assert "Rule 1 is broken" in table(study, "scores")[0]["notes"]
+
+
+def test_marks_sources_and_counted_are_honoured():
+    study = draft()
+    rows = [
+        answer_row("a", "Ada", 0, marked_by="person"),
+        answer_row("b", "Ada"),
+        answer_row("c", "she", 0.5, marked_by="Marker One", counted=False),
+        answer_row("d", "she"),
+        answer_row("e", ""),
+    ]
+    load("study", "answers", rows)
+    assert [(row["mark"], row["marked_by"], row["marker"], row["counted"]) for row in table(study, "answers")] == [
+        ("0", "person", "", "true"),
+        ("1", "rule", "", "true"),
+        ("0.5", "import", "Marker One", "false"),
+        ("", "", "", "true"),
+        ("0", "rule", "", "true"),
+    ]
+
+
+def test_a_file_can_mark_a_collected_answer_but_never_overwrite_it():
+    study = launched(documents=1, systems=1)
+    answer(claim(study, "ann"), "a woman", "red")
+    assert load("study", "answers", [answer_row("ann", "a woman", 0.5)]).changed == 1
+    with pytest.raises(QaevalError, match='stored as "a woman"'):
+        load("study", "answers", [answer_row("ann", "Ada", 1)])
+    row = table(study, "answers")[0]
+    assert (row["answer"], row["mark"], row["marked_by"]) == ("a woman", "0.5", "import")
+
+
+def test_imported_answers_use_up_places_and_bar_their_workers():
+    study = launched(documents=1, systems=2, workers=1)
+    load("study", "answers", [answer_row("ann", "x")])
+    assert claim(study, "ann") is None
+    assert claim(study, "bob").system.name == "betasum"
+    assert claim(study, "cy") is None
+
+
+def test_a_question_with_imported_answers_cannot_be_replaced():
+    draft()
+    load("study", "answers", [answer_row("ann", "x")])
+    with pytest.raises(QaevalError, match="has answers"):
+        load("study", "questions", [{"document": "d0", "question": "Why?", "answer": "x"}], replace=True)
+
+
+@pytest.mark.parametrize("simulated_first", [True, False])
+def test_simulated_answers_never_share_a_study_with_peoples(simulated_first):
+    study = draft()
+    load("study", "answers", [answer_row("ann", "x", simulated=simulated_first)])
+    with pytest.raises(QaevalError, match="can't share a study"):
+        load("study", "answers", [answer_row("bob", "x", simulated=not simulated_first)])
+    for name in exports.TABLES:
+        assert {row["simulated"] for row in table(study, name)} <= {str(simulated_first).lower()}
+
+
+def test_an_exported_study_loads_again_unchanged():
+    draft(documents=3)
+    load("study", "documents", [{"id": "=x", "article": ["One. Two.", "- three"], "highlights": ["A b. C d.", "[1]"]}])
+    load("study", "questions", [{"document": "=x", "question": "-?", "answer": "=1", "alternatives": ["a|b"]}])
+    load("study", "summaries", [{"id": "=x", "system": s, "sentences": ["@x. Yes."]} for s in ("alphasum", "betasum")])
+    study = Study.objects.get()
+    registry.launch(study, "link", {}, "")
+    for worker, texts in {"ann": ("=cmd()", "'=1"), "bob": ("ada", '😀 "x",\ry'), "cy": ("NA", "007")}.items():
+        while task := claim(study, worker):
+            answer(task, *texts[: task.document.questions.count()])
+    marking.mark_as_person(study, Answer.objects.filter(text="NA").first().group, 0.5, "marker")
+    questions.void(Question.objects.first(), "unclear")
+
+    for kind in loading.KINDS:
+        loading.load("copy", kind, Upload(f"{kind}.csv", "".join(exports.as_csv(study, kind)).encode()))
+    copy = Study.objects.get(slug="copy")
+    for kind in loading.KINDS:
+        assert table(copy, kind) == table(study, kind)
+    assert [row | {"notes": ""} for row in table(copy, "scores")] == [
+        row | {"notes": ""} for row in table(study, "scores")
+    ]

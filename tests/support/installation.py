@@ -1,0 +1,81 @@
+"""The real `qaeval` program, in a QAEVAL_HOME of its own."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from tests.support import factories
+
+MANAGE = str(Path(__file__).resolve().parents[2] / "manage.py")
+
+
+def eventually(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.05)
+    return result
+
+
+class Installation:
+    def __init__(self, folder, **environment):
+        self.folder, self.home = folder, folder / "home"
+        self.environment = {**os.environ, "QAEVAL_HOME": str(self.home), "DATABASE_URL": "", **environment}
+        self.started = []
+
+    def run(self, *arguments, ok=True):
+        command = [sys.executable, MANAGE, *map(str, arguments)]
+        done = subprocess.run(
+            command, env=self.environment, cwd=self.folder, capture_output=True, encoding="utf-8", timeout=400
+        )
+        assert (done.returncode == 0) == ok, done.stderr[-3000:]
+        assert "Traceback" not in done.stderr, done.stderr[-3000:]
+        return done
+
+    def start(self, *arguments):
+        name = self.folder / f"process-{len(self.started)}"
+        with name.with_suffix(".out").open("w") as out, name.with_suffix(".err").open("w") as err:
+            command = [sys.executable, MANAGE, *map(str, arguments)]
+            process = subprocess.Popen(command, env=self.environment, cwd=self.folder, stdout=out, stderr=err)
+        process.output, process.errors = name.with_suffix(".out").read_text, name.with_suffix(".err").read_text
+        self.started.append(process)
+        return process
+
+    def serve(self, *arguments):
+        process = self.start(*(arguments or ["serve"]), "--port", "0")
+        eventually(lambda: "password" in process.output() or process.poll() is not None, 300)
+        assert process.poll() is None, process.errors()
+        process.url = re.search(r"running at (\S+)/admin/", process.output())[1]
+        process.login = re.findall(r"(?:username|password): (\S+)", process.output())
+        return process
+
+    def write(self, name, rows):
+        path = self.folder / name
+        path.write_text("\n".join(map(json.dumps, rows)))
+        return path
+
+    def draft(self, documents, systems):
+        self.run("load", "study", "documents", self.write("d.jsonl", factories.document_rows(documents)))
+        self.run("load", "study", "questions", self.write("q.jsonl", factories.question_rows(documents)))
+        self.run("load", "study", "summaries", self.write("s.jsonl", factories.summary_rows(documents, systems)))
+
+    def table(self, name, study="study"):
+        return factories.parse_csv(self.run("export", study, name).stdout)
+
+    def children(self, process, module=""):
+        listing = subprocess.run(["ps", "-A", "-ww", "-o", "pid=,ppid=,args="], capture_output=True, text=True).stdout
+        rows = [line.split(None, 2) for line in listing.splitlines()]
+        return [int(pid) for pid, parent, command in rows if int(parent) == process.pid and module in command]
+
+    def stop(self):
+        for process in self.started:
+            process.send_signal(signal.SIGTERM)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(30)
+            process.kill()

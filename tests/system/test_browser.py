@@ -1,0 +1,166 @@
+"""The product in Chromium, as its users meet it."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.factories import document_rows, parse_csv
+
+pytestmark = pytest.mark.system
+expect.set_options(timeout=60_000)
+PHONE = {"width": 360, "height": 700}
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).or_(page.get_by_role("link", name=name, exact=True)).first.click()
+
+
+def fits_its_window(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def build_study(page, site):
+    press(page, "New study")
+    page.get_by_label(re.compile("^Name")).press_sequentially("Mills")
+    page.get_by_label("Workers per summary").fill("2")
+    press(page, "Save")
+    press(page, "Add documents")
+    page.get_by_label("File of documents").set_input_files(site.write("mills.jsonl", document_rows(2)))
+    press(page, "Upload documents")
+    press(page, "Write questions")
+    for number, button in enumerate(["Save and go to the next", "Save and finish"]):
+        expect(page.get_by_text(f"Ada opens red mill {number}")).to_be_visible()
+        page.get_by_label("Question", exact=True).first.fill("Who runs the mill?")
+        page.get_by_label("Gold answer").first.fill("Ada")
+        press(page, button)
+    press(page, "Choose systems")
+    page.get_by_label("lead", exact=True).check()
+    page.get_by_label("gold", exact=True).check()
+    press(page, "Generate summaries")
+    page.get_by_role("link", name="Read the summaries").click(timeout=60_000)
+    with page.expect_popup() as preview:
+        press(page, "See it as a worker")
+    expect(preview.value.locator("#summary")).to_contain_text("Mill 0 opened today.")
+    preview.value.close()
+    press(page, "Review and launch")
+    expect(page.get_by_text("at least 4 different workers")).to_be_visible()
+    press(page, "Launch: A link")
+    return page.locator("#worker-url").inner_text()
+
+
+def answer_by_keyboard(browser, url, on_lead, *, javascript):
+    """Readers of the gold summary type its answer. Readers of LEAD type `on_lead`, or tick the box."""
+    page = browser.new_context(viewport=PHONE, java_script_enabled=javascript).new_page()
+    page.goto(url)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    for number in (1, 2):
+        expect(page.get_by_text(f"Task {number} of")).to_be_visible()
+        page.wait_for_load_state()
+        assert fits_its_window(page)
+        text = "ada" if "Ada opens" in page.locator("#summary").inner_text() else on_lead
+        for key in ["Tab", "Tab"] if text else ["Tab", "Tab", "Tab", "Space"]:
+            page.keyboard.press(key)
+        page.keyboard.type(text)
+        if javascript:
+            page.reload()
+            expect(page.get_by_role("textbox")).to_have_value(text)
+            page.get_by_role("textbox").focus()
+        page.keyboard.press("Enter")
+    expect(page.locator("#code")).to_have_text(re.compile(r"Q\w{9}"))
+    page.context.close()
+
+
+def mark_everything(page):
+    """Marks "a woman" 0.5 and anything else 0, after one slip that is undone."""
+    focused = page.locator(".answer:focus")
+    slipped = focused.locator("bdi").inner_text()
+    page.keyboard.press("1")
+    expect(page.locator("#tally")).to_have_text(re.compile("^1 of"))
+    page.keyboard.press("u")
+    expect(page.locator("#tally")).to_have_text(re.compile("^0 of"))
+    expect(focused.locator("bdi")).to_have_text(slipped)
+    total = int(page.locator("#tally").inner_text().split()[-1])
+    for done in range(total):
+        expect(page.locator("#tally")).to_have_text(f"{done} of {total}")
+        page.keyboard.press("5" if page.locator('.answer[data-by=""]:focus bdi').inner_text() == "a woman" else "0")
+
+
+def test_a_researcher_and_workers_get_from_an_empty_database_to_the_csv(site, browser):
+    server = site.serve()
+    page = browser.new_context().new_page()
+    trouble = []
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("request", lambda request: request.url.startswith(server.url) or trouble.append(request.url))
+    page.on("response", lambda response: response.status < 400 or trouble.append(response.url))
+    page.goto(server.url)
+    page.get_by_label("Username").fill(server.login[0])
+    page.locator("[name=password]").fill(server.login[1])
+    page.keyboard.press("Enter")
+
+    url = build_study(page, site)
+    press(page, "Pause")
+    press(page, "Resume")
+    press(page, "Watch progress")
+    for number, on_lead in enumerate(["a woman", "", "😀 東京", "Ada."]):
+        answer_by_keyboard(browser, f"{url}?worker=w{number}", on_lead, javascript=number % 2 == 0)
+    expect(page.locator(".grid-table td")).to_have_text(["2/2"] * 4)
+
+    press(page, "Overview")
+    press(page, "Mark answers")
+    mark_everything(page)
+    press(page, "See results")
+    with page.expect_download() as download:
+        press(page, "Download scores")
+    scores = parse_csv(Path(download.value.path()).read_text())
+    assert [(row["system"], row["score"], row["answers"], row["unmarked"]) for row in scores] == [
+        ("gold", "1", "4", "0"),
+        ("lead", "0.375", "4", "0"),
+    ]
+
+    page.set_viewport_size(PHONE)
+    for tab in page.locator(".tabs a").all_inner_texts()[::-1]:
+        press(page, tab)
+        expect(page.locator(".tabs [aria-current]")).to_have_text(tab)
+        assert fits_its_window(page), tab
+    page.get_by_text("Close…").click()
+    press(page, "Yes, close")
+    expect(page.locator(".tabs .badge")).to_have_text("Closed")
+    press(page, "Clone")
+    expect(page.locator("#next-step h2")).to_have_text("Review and launch")
+    assert (trouble, server.errors()) == ([], "")
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_a_worker_answers_a_hit_inside_a_cross_site_frame(site, browser, standin, javascript):
+    site.draft(documents=1, systems=2)
+    server = site.serve()
+    site.run("launch", "study", "--via", "mturk", "--endpoint", standin.url)
+    page = browser.new_context(java_script_enabled=javascript).new_page()
+    page.goto(f"{standin.url}/?workerId=ANN")
+    page.get_by_role("link").click()
+    frame = page.frame_locator("iframe")
+    expect(frame.get_by_text("Accept the HIT")).to_be_visible()
+    expect(frame.locator("body")).not_to_contain_text("mill")
+
+    press(page, "Accept")
+    press(frame, "I agree, start")
+    frame.get_by_label("Who runs the mill?").and_(frame.get_by_role("textbox")).fill("Ada 👩‍🌾")
+    assert page.url.startswith("http://localhost:")
+    assert page.frames[1].url.startswith(server.url)
+    if javascript:
+        with page.frames[1].expect_navigation():
+            page.frames[1].evaluate("location.reload()")
+    press(frame, "Submit")
+    expect(frame.get_by_role("alert")).to_contain_text("Please check question 2")
+    frame.get_by_role("checkbox").last.check()
+    press(frame, "Submit")
+    if not javascript:
+        press(frame, "Finish the HIT")
+    expect(frame.get_by_text("The HIT was submitted.")).to_be_visible()
+
+    assert page.context.cookies() == []
+    assert "1 assignment submitted, 1 approved." in site.run("sync", "study").stdout
+    assert [(row["worker"], row["answer"]) for row in site.table("answers")] == [("ANN", "Ada 👩‍🌾"), ("ANN", "")]

@@ -1,0 +1,129 @@
+import hashlib
+import io
+import json
+import socket
+import sqlite3
+import subprocess
+import sys
+import threading
+from collections import Counter
+from contextlib import closing
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import httpx
+import pandas as pd
+import pytest
+
+from tests.support.corpus import as_on_the_hub, stand_in_articles
+from tests.support.factories import document_rows, parse_csv
+from tests.support.installation import eventually
+
+pytestmark = pytest.mark.system
+
+
+def test_the_demo_prints_scores_and_serves_with_a_login_that_works(any_site):
+    demo = any_site.serve("demo")
+    scores = parse_csv(demo.output().partition("qaeval is running")[0])
+    assert [(row["answers"], row["unmarked"], row["simulated"]) for row in scores] == [("160", "0", "true")] * 4
+    assert scores[0]["system"] == "gold"
+    assert "160 assignments submitted, 160 approved" in demo.errors()
+    with httpx.Client(base_url=demo.url, trust_env=False, follow_redirects=True) as client:
+        client.get("/admin/login/")
+        form = dict(zip(["username", "password"], demo.login, strict=True))
+        home = client.post("/admin/login/", data=form | {"csrfmiddlewaretoken": client.cookies["csrftoken"]})
+        assert "demo-rehearsal" in home.text
+        assert "URLconf" not in client.get("/nowhere").text, "DEBUG must be off"
+
+
+def test_the_demo_runs_the_20_real_articles(site, cnndm):
+    done = site.run("demo", "--cnndm20", cnndm / "study20.jsonl", "--no-serve")
+    assert (site.home / "exports" / "demo-cnndm20-rehearsal-scores-SIMULATED.csv").read_text() == done.stdout
+    assert [(row["documents"], row["answers"]) for row in parse_csv(done.stdout)] == [("20", "355")] * 4
+    assert "20 HITs published" in done.stderr
+    assert "400 assignments submitted, 400 approved" in done.stderr
+    answers = site.table("answers", "demo-cnndm20-rehearsal")
+    assert set(Counter((row["document"], row["system"], row["question"]) for row in answers).values()) == {5}
+    assert {(row["marked_by"], row["marker"]) for row in answers} == {("rule", ""), ("model", "simulated marker")}
+
+
+def test_a_rehearsal_uses_a_copy_and_repeats_with_its_seed(site):
+    site.draft(documents=2, systems=2)
+    assert site.run("rehearse", "study").stdout == site.run("rehearse", "study").stdout
+    assert (len(site.table("answers")), len(site.table("answers", "study-rehearsal-2"))) == (0, 40)
+
+
+def test_first_use_sets_up_a_private_key_and_a_wal_database(site):
+    assert "no study called 'nope'" in site.run("export", "nope", "scores", ok=False).stderr
+    assert (site.home / "secret-key").stat().st_mode & 0o777 == 0o600
+    with closing(sqlite3.connect(site.home / "qaeval.sqlite3")) as database:
+        assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
+def test_generate_names_each_document_that_failed(site):
+    rows = [*document_rows(1), {"id": "bare", "article": "Text.", "highlights": ""}]
+    site.run("load", "study", "documents", site.write("d.jsonl", rows))
+    assert "gold on bare: gold needs a gold summary" in site.run("generate", "study", "lead", "gold", ok=False).stderr
+    assert len(site.table("summaries")) == 3
+
+
+def test_summarize_needs_no_study(site):
+    done = site.run("summarize", site.write("d.jsonl", document_rows(1)), "--system", "lead", "--default-sentences", 1)
+    assert json.loads(done.stdout) == {"id": "d0", "system": "lead", "sentences": ["Mill 0 opened today."]}
+    assert not (site.home / "qaeval.sqlite3").exists()
+
+
+def test_serve_names_a_taken_port(site):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "Choose another with --port" in site.run("serve", "--port", taken.getsockname()[1], ok=False).stderr
+
+
+def test_killing_serve_takes_its_children_with_it(site):
+    server = site.serve()
+    children = ",".join(map(str, site.children(server)))
+    assert children.count(",") == 1
+    server.kill()
+    states = ["ps", "-o", "stat=", "-p", children]
+    eventually(
+        lambda: all(state.startswith(b"Z") for state in subprocess.run(states, capture_output=True).stdout.split())
+    )
+    with pytest.raises(httpx.ConnectError):
+        httpx.get(server.url, trust_env=False)
+
+
+def test_the_web_process_imports_no_summarizer_code(site):
+    code = "import sys, qaeval.wsgi, qaeval.urls; print(sorted({'torch', 'rouge_score'} & set(sys.modules)))"
+    environment = site.environment | {"DJANGO_SETTINGS_MODULE": "qaeval.settings"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "[]\n"
+
+
+class Hub(BaseHTTPRequestHandler):
+    """Serves one file, in the hub's schema, at the hub's address for it."""
+
+    def do_HEAD(self):
+        if self.path != "/datasets/abisee/cnn_dailymail/resolve/main/3.0.0/test-00000-of-00001.parquet":
+            return self.send_error(404)
+        self.send_response(200)
+        self.send_header("X-Repo-Commit", "a" * 40)
+        self.send_header("ETag", f'"{hashlib.sha256(self.server.file).hexdigest()}"')
+        self.send_header("Content-Length", str(len(self.server.file)))
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(self.server.file)
+
+    do_GET = do_HEAD
+
+
+def test_cnndm20_downloads_from_the_hub_and_says_what_to_do_when_it_cannot(site):
+    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+        pd.DataFrame(as_on_the_hub(stand_in_articles())).to_parquet(buffer := io.BytesIO())
+        hub.file = buffer.getvalue()
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        site.environment.update(HF_ENDPOINT=f"http://127.0.0.1:{hub.server_port}", HF_HOME=str(site.folder / "hf"))
+        site.environment.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")
+        message = site.run("cnndm20", "study", ok=False).stderr
+        assert "https://huggingface.co/datasets/abisee/cnn_dailymail/resolve/main/3.0.0/test-00000" in message
+        assert "--source FILE" in message
+        site.environment.update(HF_HUB_OFFLINE="0")
+        site.run("cnndm20", "study")
+        hub.shutdown()
+    assert len(site.table("documents")) == 20
