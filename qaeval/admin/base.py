@@ -70,7 +70,7 @@ class StudyPage(View):
             return self.show()
 
     def show(self) -> HttpResponse:
-        unused = "progress" if self.study.is_draft and not self.study.assignments.exists() else "launch"
+        unused = "launch" if not self.study.is_draft else "" if self.study.assignments.exists() else "progress"
         tabs = [
             {"label": label, "url": self.url(name), "current": name == self.name}
             for name, label in _TABS.items()

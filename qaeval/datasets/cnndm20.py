@@ -1,8 +1,8 @@
 """The 20 CNN/DailyMail test articles of the published QA study. The project holds their ids, not their text."""
 
 import csv
-import logging
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -32,11 +32,12 @@ def build(slug: str, source: Path | None = None, actor: str = "") -> list[Outcom
 
 
 def download() -> Path:
-    import huggingface_hub  # Slow to import, and only this function needs it.
+    from huggingface_hub import hf_hub_download, utils  # Slow to import, and only this function needs it.
 
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    utils.logging.set_verbosity_error()  # Without a network it would log each of its retries, twice.
+    print(f"Fetching {HUB_DATASET} from Hugging Face, unless it is cached.", file=sys.stderr)
     try:
-        return Path(huggingface_hub.hf_hub_download(HUB_DATASET, HUB_FILE, repo_type="dataset"))
+        return Path(hf_hub_download(HUB_DATASET, HUB_FILE, repo_type="dataset"))
     except Exception as error:  # The hub's client lets several libraries' errors through, and the remedy is the same.
         raise QaevalError(
             f"The articles could not be fetched from Hugging Face ({type(error).__name__}). Download\n"

@@ -147,7 +147,7 @@ def _name(row: Row, column: str) -> str:
 
 def _mark(row: Row) -> float | None:
     text = row.text("mark")
-    if text in ("", "NA", "nan"):  # R and pandas write a missing number like this.
+    if text.lower() in ("", "na", "n/a", "nan"):  # R and pandas write a missing number like this.
         return None
     try:
         mark = float(text.replace(",", "."))

@@ -94,6 +94,11 @@ class Study(models.Model):
         return self.state == self.State.DRAFT
 
     @property
+    def bars_earlier_readers(self) -> bool:
+        """Whether rule 1 spans the team's studies. A simulated worker remembers nothing of an earlier rehearsal."""
+        return self.exclude_earlier_readers and not self.simulated
+
+    @property
     def is_open(self) -> bool:
         return self.state == self.State.OPEN
 

@@ -31,7 +31,6 @@ def rehearse(
         ACTOR,
         name=f"{original.name[:180]} (rehearsal)",
         simulated=True,
-        exclude_earlier_readers=False,
     )
     with ExitStack() as stack:
         marketplace_url = stack.enter_context(StandIn()).url if via == "mturk" else ""

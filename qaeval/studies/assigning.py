@@ -74,7 +74,7 @@ def new_assignment(study: Study, worker_id: int, document: Document, system_id: 
         system_id=system_id,
         document_key=document.key,
         text_hash=document.text_hash,
-        scope=Assignment.TEAM_SCOPE if study.exclude_earlier_readers else study.pk,
+        scope=Assignment.TEAM_SCOPE if study.bars_earlier_readers else study.pk,
     )
 
 

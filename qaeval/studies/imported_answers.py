@@ -1,5 +1,6 @@
 """Loading answers that were collected, or marked, elsewhere."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from django.db.models import OuterRef, Subquery
@@ -39,6 +40,7 @@ class _Import:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.outcome = Outcome("answers")
+        self.ignored: Counter[str] = Counter()
         self.document_ids = documents.ids_by_key(study)
         self.documents: dict[int, Document] = study.documents.only("study", "key", "text_hash").in_bulk()
         self.questions = questions.by_wording(study)
@@ -49,7 +51,7 @@ class _Import:
         self.answers = {(a.assignment.worker_id, a.assignment.system_id, a.question_id): a for a in stored}
 
     def run(self, records: Sequence[AnswerRecord]) -> Outcome:
-        new, marked, overruled = [], [], 0
+        new, marked = [], []
         first_rows: dict[tuple[int, int, int], AnswerRecord] = {}
         for record in records:
             key = (self._worker(record).pk, self._system(record).pk, self._question_id(record))
@@ -62,20 +64,26 @@ class _Import:
                 new.append(answer := self._new_answer(key, record))
                 if record.mark is not None:
                     marked.append((answer, record))
-            elif answer.text.split() != record.answer.split():
-                raise record.place.error(f"this worker's answer is stored as {quoted(answer.text)}, and must stay so.")
-            elif record.mark in (None, answer.mark):  # type: ignore[attr-defined]
-                self.outcome.unchanged += 1
-            elif answer.group.person_mark_id:
-                overruled += 1
-                self.outcome.unchanged += 1
-            else:
+            elif self._takes_mark(answer, record):
                 marked.append((answer, record))
                 self.outcome.changed += 1
+            else:
+                self.outcome.unchanged += 1
         self._store(new, marked)
-        if overruled:
-            self.outcome.warnings.append(f"{count(overruled, 'mark')} not taken: a person marked otherwise here.")
+        self.outcome.warnings += [f"Not taken, in {count(rows, 'row')}: {what}." for what, rows in self.ignored.items()]
         return self.outcome
+
+    def _takes_mark(self, stored: Answer, record: AnswerRecord) -> bool:
+        """Of a stored answer, a file can change the mark and nothing else."""
+        if stored.text.split() != record.answer.split():
+            raise record.place.error(f"this worker's answer is stored as {quoted(stored.text)}, and must stay so.")
+        if stored.assignment.counted and not stored.left_out and not record.counted:
+            self.ignored['"counted", since a file can\'t exclude a stored answer'] += 1
+        if record.mark in (None, stored.mark):  # type: ignore[attr-defined]
+            return False
+        if stored.group.person_mark_id:
+            self.ignored["the mark, since a person marked otherwise here"] += 1
+        return not stored.group.person_mark_id
 
     def _question_id(self, record: AnswerRecord) -> int:
         document_id = documents.id_for(record.document, self.document_ids, record.place)

@@ -42,7 +42,7 @@ def free(study: Study) -> QuerySet[Slot]:
 def unseen(slots: QuerySet[Slot], study: Study, worker_id: int) -> QuerySet[Slot]:
     """Leave out the documents that rule 1 bars this worker from."""
     seen = Assignment.objects.filter(worker=worker_id)
-    if not study.exclude_earlier_readers:
+    if not study.bars_earlier_readers:
         seen = seen.filter(study=study)
     return slots.exclude(document__key__in=seen.values("document_key")).exclude(
         document__text_hash__in=seen.values("text_hash")

@@ -127,6 +127,38 @@ def test_the_question_editor_edits_adds_and_removes_and_keeps_typing_after_an_er
     ]
 
 
+@pytest.mark.django_db(transaction=True)
+def test_a_failed_summary_is_shown_with_its_cause_and_can_be_retried(admin_client):
+    study = draft(documents=1, systems=0)
+    study.documents.update(highlights=[])
+    generate = {"action": "generate", "systems": "gold"}
+    page = admin_client.post(page_url(study, "systems"), generate, follow=True).text
+    assert "gold needs a gold summary" in page
+    assert ">Retry<" in page
+    study.documents.update(highlights=["Now there is one"])
+    assert "Failures" not in admin_client.post(page_url(study, "systems"), generate, follow=True).text
+    assert Summary.objects.get().sentences == ["Now there is one"]
+
+
+def test_amendments_made_on_the_questions_page_show_beside_the_results(admin_client):
+    study = answered()
+    first, second = study.documents.first().questions.all()
+    admin_client.post(page_url(study, "questions"), {"action": "accept", "id": first.pk, "answer": "Ms Ada"})
+    admin_client.post(page_url(study, "questions"), {"action": "void", "id": second.pk, "reason": "It misleads."})
+    page = admin_client.get(page_url(study, "results")).text
+    assert "Accepted &quot;Ms Ada&quot;" in page
+    assert "It misleads." in page
+
+
+def test_a_pasted_document_is_split_into_sentences(admin_client):
+    study = access.get_or_create("study")
+    form = {"action": "paste", "id": "mill", "article": "It opened. It shut.", "highlights": "Opened\r\nShut"}
+    admin_client.post(page_url(study, "documents"), form)
+    assert list(study.documents.values_list("sentences", "highlights")) == [
+        (["It opened.", "It shut."], ["Opened", "Shut"])
+    ]
+
+
 def test_settings_after_launch_change_the_rubric_and_not_the_design(admin_client):
     study = launched()
     form = {"action": "save", "name": "New", "rubric": "Be strict.", "workers_per_summary": 9, "consent": "Other."}

@@ -117,6 +117,16 @@ def test_a_file_can_mark_a_collected_answer_but_never_overwrite_it():
     assert (row["answer"], row["mark"], row["marked_by"]) == ("a woman", "0.5", "import")
 
 
+def test_a_file_is_told_what_it_cannot_change_in_a_stored_answer():
+    study = launched(documents=1, systems=1)
+    answer(claim(study, "ann"), "a woman", "red")
+    marking.mark_as_person(study, Answer.objects.get(text="a woman").group, 0, "marker")
+    warnings = load("study", "answers", [answer_row("ann", "a woman", 1, counted=False)]).warnings
+    assert [warning.split(",")[1] for warning in warnings] == [' in 1 row: "counted"', " in 1 row: the mark"]
+    row = table(study, "answers")[0]
+    assert (row["mark"], row["counted"]) == ("0", "true")
+
+
 def test_imported_answers_use_up_places_and_bar_their_workers():
     study = launched(documents=1, systems=2, workers=1)
     load("study", "answers", [answer_row("ann", "x")])

@@ -36,6 +36,8 @@ def build_study(page, site):
         page.get_by_label("Gold answer").first.fill("Ada")
         press(page, button)
     press(page, "Choose systems")
+    page.get_by_label("File of summaries").set_input_files(site.write("outputs.jsonl", []))
+    expect(page.get_by_label("System name")).to_have_value("")
     page.get_by_label("lead", exact=True).check()
     page.get_by_label("gold", exact=True).check()
     press(page, "Generate summaries")
