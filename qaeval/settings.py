@@ -29,14 +29,16 @@ if QAEVAL_PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [QAEVAL_PUBLIC_URL]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(url)
-    if (url := env.str("DATABASE_URL", ""))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": home.directory() / "qaeval.sqlite3"}
-}
-DATABASES["default"].update(CONN_MAX_AGE=60, CONN_HEALTH_CHECKS=True)
-if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
-    DATABASES["default"]["OPTIONS"] = {
+_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": home.directory() / "qaeval.sqlite3"}
+if _url := env.str("DATABASE_URL", ""):
+    # django-environ's own complaint about an unknown scheme would print the password.
+    if not _url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres://, postgresql:// or sqlite://.")
+    _database = env.db_url_config(_url)
+DATABASES = {"default": _database}
+_database.update(CONN_MAX_AGE=60, CONN_HEALTH_CHECKS=True)
+if _database["ENGINE"] == "django.db.backends.sqlite3":
+    _database["OPTIONS"] = {
         # Writers queue at BEGIN instead of failing midway, and FULL puts an answer on disk before it is acknowledged.
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,

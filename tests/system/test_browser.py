@@ -76,7 +76,7 @@ def answer_by_keyboard(browser, url, on_lead, *, javascript):
 
 
 def mark_everything(page):
-    """Marks "a woman" 0.5 and anything else 0, after one slip that is undone."""
+    """Marks "a woman" 0.5 and anything else 0, undoing a mark on the same page and one on the page before."""
     focused = page.locator(".answer:focus")
     slipped = focused.locator("bdi").inner_text()
     page.keyboard.press("1")
@@ -88,6 +88,11 @@ def mark_everything(page):
     for done in range(total):
         expect(page.locator("#tally")).to_have_text(f"{done} of {total}")
         page.keyboard.press("5" if page.locator('.answer[data-by=""]:focus bdi').inner_text() == "a woman" else "0")
+    expect(page.get_by_text("Every answer so far is marked")).to_be_visible()
+    page.wait_for_load_state()
+    page.keyboard.press("u")
+    expect(page.locator('.answer[data-by=""]:focus bdi')).to_have_text("a man")
+    page.keyboard.press("0")
 
 
 def test_a_researcher_and_workers_get_from_an_empty_database_to_the_csv(site, browser):
@@ -106,7 +111,7 @@ def test_a_researcher_and_workers_get_from_an_empty_database_to_the_csv(site, br
     press(page, "Pause")
     press(page, "Resume")
     press(page, "Watch progress")
-    for number, on_lead in enumerate(["a woman", "", "😀 東京", "Ada."]):
+    for number, on_lead in enumerate(["a woman", "", "😀 東京", "a man"]):
         answer_by_keyboard(browser, f"{url}?worker=w{number}", on_lead, javascript=number % 2 == 0)
     expect(page.locator(".grid-table td")).to_have_text(["2/2"] * 4)
 
@@ -119,7 +124,7 @@ def test_a_researcher_and_workers_get_from_an_empty_database_to_the_csv(site, br
     scores = parse_csv(Path(download.value.path()).read_text())
     assert [(row["system"], row["score"], row["answers"], row["unmarked"]) for row in scores] == [
         ("gold", "1", "4", "0"),
-        ("lead", "0.375", "4", "0"),
+        ("lead", "0.125", "4", "0"),
     ]
 
     page.set_viewport_size(PHONE)
