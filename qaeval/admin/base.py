@@ -70,11 +70,12 @@ class StudyPage(View):
             return self.show()
 
     def show(self) -> HttpResponse:
-        unused = "launch" if not self.study.is_draft else "" if self.study.assignments.exists() else "progress"
+        draft = self.study.is_draft
+        useful = {"launch": draft, "progress": not draft or self.study.assignments.exists()}
         tabs = [
             {"label": label, "url": self.url(name), "current": name == self.name}
             for name, label in _TABS.items()
-            if name != unused or name == self.name
+            if useful.get(name, True) or name == self.name
         ]
         context = admin.site.each_context(self.request) | {
             "opts": Study._meta,

@@ -7,10 +7,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from qaeval.admin.base import StudyPage
-from qaeval.models import Summary
 from qaeval.recruiters import registry
 from qaeval.recruiters.base import public_url
-from qaeval.studies import checks, progress
+from qaeval.studies import checks, progress, summaries
 from qaeval.workers import views as worker_views
 from qaeval.workers.forms import AnswerForm
 
@@ -49,7 +48,7 @@ class Preview(StudyPage):
     """The consent page, or one summary's task page, from the workers' own templates."""
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        ready = Summary.objects.filter(system__study=self.study, state=Summary.State.READY).order_by("pk")
+        ready = summaries.ready(self.study).order_by("pk")
         if self.item is None:
             first = ready.first()
             following = self.url("preview", first.pk) if first else self.url("systems")

@@ -35,16 +35,13 @@ Source = Path | Upload
 
 def read_rows(source: Source, columns: Columns) -> Iterator[Row]:
     """Every row that isn't empty, with values under our own column names."""
+    rows = _story_rows(source, columns) if isinstance(source, Path) and source.is_dir() else _file_rows(source, columns)
     empty = True
-    for row in _story_rows(source, columns) if _is_folder(source) else _file_rows(source, columns):
+    for row in rows:
         empty = False
         yield row
     if empty:
         raise FileError(source.name, "there are no rows to load.")
-
-
-def _is_folder(source: Source) -> bool:
-    return isinstance(source, Path) and source.is_dir()
 
 
 def _file_rows(source: Source, columns: Columns) -> Iterator[Row]:
@@ -168,8 +165,7 @@ def story_files(folder: Path) -> list[Path]:
     return files
 
 
-def _story_rows(folder: Source, columns: Columns) -> Iterator[Row]:
-    assert isinstance(folder, Path)
+def _story_rows(folder: Path, columns: Columns) -> Iterator[Row]:
     for path in story_files(folder):
         for row in _file_rows(path, columns):
             # The corpus unpacks into cnn/stories and dailymail/stories.

@@ -71,6 +71,8 @@ class Assignment(models.Model):
     """One worker was shown one summary. The row stays even if they walk away, since they have read it."""
 
     TEAM_SCOPE = 0
+    SUBMITTED = Q(imported=True) | Q(submitted_at__isnull=False)
+    """`is_submitted`, for queries."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="assignments")
     worker = models.ForeignKey(Worker, models.PROTECT, related_name="assignments")

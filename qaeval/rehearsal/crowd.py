@@ -29,7 +29,9 @@ class Page:
 
 
 class SimulatedWorker:
-    def __init__(self, name: str, client: httpx.Client, seed: int = 0, on_task: Callable[[], object] = int) -> None:
+    def __init__(
+        self, name: str, client: httpx.Client, seed: int = 0, on_task: Callable[[], object] = lambda: None
+    ) -> None:
         self.name, self.client, self.seed, self.on_task = name, client, seed, on_task
         self.tasks_done = 0
 

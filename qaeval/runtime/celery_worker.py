@@ -5,7 +5,6 @@ import os
 import threading
 import time
 import warnings
-from typing import Any
 
 import django
 from celery import signals
@@ -34,7 +33,7 @@ def main() -> None:
                 connection.close()
             time.sleep(1)
 
-    def leave(**_: Any) -> None:
+    def leave() -> None:
         """Jobs are safe to interrupt, so hand them back instead of waiting for them."""
         try:
             jobs.release_held()

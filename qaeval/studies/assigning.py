@@ -3,7 +3,7 @@
 import secrets
 from datetime import datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from qaeval.errors import QaevalError
@@ -46,7 +46,7 @@ def claim(
         # Rule 1 spans studies, so two studies must not serve this worker at the same moment.
         Worker.objects.select_for_update(no_key=True).get(pk=participation.worker_id)
         until = _lease_end(study) + grace
-        mine = study.assignments.filter(worker=participation.worker_id, imported=False)
+        mine = _handed_to(study, participation.worker_id)
         if document and (earlier := mine.filter(document=document).first()):
             _renew(study, earlier, until)
             return earlier
@@ -98,12 +98,12 @@ def keep_alive(assignment: Assignment) -> None:
 
 
 def unfinished_task(participation: Participation) -> Assignment | None:
-    mine = participation.study.assignments.filter(worker=participation.worker_id, submitted_at=None)
-    return mine.filter(slot__held_until__gt=timezone.now()).first()
+    mine = _handed_to(participation.study, participation.worker_id)
+    return mine.filter(submitted_at=None, slot__held_until__gt=timezone.now()).first()
 
 
 def tasks_done(study: Study, worker_id: int) -> int:
-    return study.assignments.filter(worker=worker_id, imported=False, submitted_at__isnull=False).count()
+    return _handed_to(study, worker_id).filter(submitted_at__isnull=False).count()
 
 
 def has_work(participation: Participation) -> bool:
@@ -114,17 +114,23 @@ def has_work(participation: Participation) -> bool:
     if not study.is_open:
         return False
     free = slots.free(study)
-    for lapsed in study.assignments.filter(worker=participation.worker_id, imported=False, submitted_at=None):
+    for lapsed in _handed_to(study, participation.worker_id).filter(submitted_at=None):
         if free.filter(document=lapsed.document_id, system=lapsed.system_id).exists():
             return True
     return not _has_had_enough(participation) and slots.unseen(free, study, participation.worker_id).exists()
 
 
+def _handed_to(study: Study, worker_id: int) -> QuerySet[Assignment]:
+    """The tasks that a worker was given here, as opposed to imported ones."""
+    return study.assignments.filter(worker=worker_id, imported=False)
+
+
 def _has_had_enough(participation: Participation) -> bool:
     limit = participation.study.tasks_per_worker
-    mine = participation.study.assignments.filter(worker=participation.worker_id, imported=False)
-    taken = mine.filter(Q(submitted_at__isnull=False) | Q(slot__held_until__gt=timezone.now()))
-    return limit is not None and taken.count() >= limit
+    if limit is None:
+        return False
+    mine = _handed_to(participation.study, participation.worker_id)
+    return mine.filter(Q(submitted_at__isnull=False) | Q(slot__held_until__gt=timezone.now())).count() >= limit
 
 
 def _lease_end(study: Study) -> datetime:

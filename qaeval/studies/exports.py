@@ -9,8 +9,8 @@ from django.db.models import Count, F, Q
 from qaeval.errors import QaevalError
 from qaeval.formats.cells import write_alternatives, write_list
 from qaeval.formats.writing import Table, csv_lines
-from qaeval.models import Answer, Mark, Question, Study, Summary
-from qaeval.studies import caveats, results
+from qaeval.models import Answer, Assignment, Mark, Question, Study
+from qaeval.studies import caveats, results, summaries
 from summarizers.text import split_sentences
 
 _BOUNDS = ("bound_low", "bound_high")
@@ -84,7 +84,7 @@ def _answers(study: Study) -> Table:
 
 
 def _summaries(study: Study) -> Table:
-    ready = Summary.objects.filter(system__study=study, state=Summary.State.READY).order_by("document_id", "system_id")
+    ready = summaries.ready(study).order_by("document_id", "system_id")
     rows = ready.values_list("document__key", "system__name", "sentences", "words").iterator()
     return Table(
         ["document", "system", "summary", "words"],
@@ -114,9 +114,10 @@ def _documents(study: Study) -> Table:
 
 
 def _workers(study: Study) -> Table:
-    finished = Q(imported=True) | Q(submitted_at__isnull=False)
     work = study.assignments.values("worker", "worker__name", "worker__anonymous").annotate(
-        shown=Count("pk"), submitted=Count("pk", filter=finished), counts=Count("pk", filter=Q(counted=True))
+        shown=Count("pk"),
+        submitted=Count("pk", filter=Assignment.SUBMITTED),
+        counts=Count("pk", filter=Q(counted=True)),
     )
     codes = dict(study.participations.values_list("worker", "code"))
     return Table(

@@ -7,9 +7,9 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from qaeval.errors import QaevalError
-from qaeval.models import Document, Job, Question, Study, Summary, System
+from qaeval.models import Document, Job, Question, Study, System
 from qaeval.models.study import random_key
-from qaeval.studies import checks, jobs, slots
+from qaeval.studies import checks, jobs, slots, summaries
 from qaeval.studies.access import check_new_slug, free_slug, locked, log
 
 Row = TypeVar("Row", bound=models.Model)
@@ -27,7 +27,7 @@ def require_ready(study: Study) -> None:
 
 
 def launch(study: Study, recruiter: str, options: Mapping[str, Any], actor: str = "") -> None:
-    """Freeze the study and open it. `qaeval.recruiters.launch` checks the options and publishes."""
+    """Freeze the study and open it. `recruiters.registry.launch` checks the options and publishes."""
     with locked(study):
         if not study.is_draft:
             raise QaevalError(f"{study.slug} has already been launched.")
@@ -76,8 +76,7 @@ def clone(study: Study, slug: str = "", actor: str = "", **changes: Any) -> Stud
         documents = _copy(Document.objects.filter(study=study), study_id={study.pk: copy.pk})
         systems = _copy(System.objects.filter(study=study), study_id={study.pk: copy.pk})
         _copy(Question.objects.filter(document__study=study, void_reason=""), document_id=documents)
-        ready = Summary.objects.filter(system__study=study, state=Summary.State.READY)
-        _copy(ready, document_id=documents, system_id=systems)
+        _copy(summaries.ready(study), document_id=documents, system_id=systems)
         log(copy, f"Cloned from {study.slug}.", actor)
     return copy
 

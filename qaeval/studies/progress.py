@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from qaeval.models import Document, Study, System
+from qaeval.models import Assignment, Document, Study, System
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def totals(study: Study) -> Totals:
         done=Count("pk", filter=Q(filled=True)),
         held=Count("pk", filter=Q(held_until__gt=timezone.now())),
     )
-    submitted = study.assignments.filter(Q(imported=True) | Q(submitted_at__isnull=False))
+    submitted = study.assignments.filter(Assignment.SUBMITTED)
     work = submitted.aggregate(surplus=Count("pk", filter=Q(counted=False)), workers=Count("worker", distinct=True))
     return Totals(**slots, **work)
 

@@ -7,6 +7,7 @@ from django.db.models import Avg, Q
 
 from qaeval.analysis import scores
 from qaeval.models import Answer, Question, Study, Summary
+from qaeval.studies import summaries
 
 
 def answer_frame(study: Study) -> pd.DataFrame:
@@ -30,7 +31,7 @@ def system_scores(study: Study) -> pd.DataFrame:
 
 def document_scores(study: Study) -> pd.DataFrame:
     table = scores.document_scores(answer_frame(study))
-    ready = Summary.objects.filter(system__study=study, state=Summary.State.READY)
+    ready = summaries.ready(study)
     words = {(name, key): number for name, key, number in ready.values_list("system__name", "document__key", "words")}
     sources = dict(study.documents.values_list("key", "source"))
     return table.assign(

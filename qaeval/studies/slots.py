@@ -1,6 +1,6 @@
 """The places on each summary: making them, choosing one for a worker, and filling them.
 
-Every function here expects the study to be locked.
+Choosing, giving and filling expect the study to be locked.
 """
 
 from collections import Counter

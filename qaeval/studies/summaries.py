@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
+
 from qaeval.errors import QaevalError
 from qaeval.formats.records import SummaryRecord
 from qaeval.models import Job, Study, Summary, System
@@ -10,6 +12,10 @@ from qaeval.studies import documents
 from qaeval.studies.access import editing
 from qaeval.studies.outcome import Outcome
 from summarizers.text import count_words
+
+
+def ready(study: Study) -> QuerySet[Summary]:
+    return Summary.objects.filter(system__study=study, state=Summary.State.READY)
 
 
 def add(

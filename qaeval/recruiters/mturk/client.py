@@ -54,4 +54,5 @@ def connect(endpoint: str) -> Iterator["MTurkClient"]:
     try:
         yield boto3.Session(region_name="us-east-1", **keys).client("mturk", endpoint_url=endpoint, config=config)
     except (BotoCoreError, ClientError) as error:
-        raise QaevalError(f"MTurk at {endpoint}: {error} {CLOSURE * is_aws(endpoint)}".strip()) from error
+        closure = f" {CLOSURE}" if is_aws(endpoint) else ""
+        raise QaevalError(f"MTurk at {endpoint}: {error}{closure}") from error
