@@ -48,7 +48,8 @@ class Command(base.Command):
         self.say(f"The results are in the study {copy.slug}, and in {path}", f"{slug} is a draft that you can launch.")
         steps.print_scores(copy)
         if not options["no_serve"]:
-            steps.serve(services.LOOPBACK, options["port"] or _usual_port(), reset_login="demo")
+            port = _usual_port() if options["port"] is None else options["port"]
+            steps.serve(services.LOOPBACK, port, reset_login="demo")
 
 
 def _usual_port() -> int:

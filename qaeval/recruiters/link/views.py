@@ -36,7 +36,8 @@ class Join(WorkerView):
         if not study.is_open:
             return not_open(request, study)
         if not slots.free(study).exists():
-            later = " Some may come back within the hour, so do try again." * study.slots.filter(filled=False).exists()
+            some_held = study.slots.filter(filled=False).exists()
+            later = " Some may become free again, so do try later." if some_held else ""
             return notice(request, study, "There is no work left", "Other people have taken every task." + later)
         # The form carries the anonymous id, so a double click on its button makes one worker.
         signed = tokens.sign("visitor", visitor) if visitor else ""
