@@ -1,40 +1,30 @@
 """Turning a file into rows: CSV, TSV, JSON, JSON Lines, parquet, or a folder of .story files."""
 
 import csv
-import gzip
 import io
-import json
-import lzma
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any
-
-from bs4.dammit import UnicodeDammit
+from typing import IO, Any
 
 from qaeval.errors import FileError
+from qaeval.formats import json_values, streams
 from qaeval.formats.cells import unescape
 from qaeval.formats.rows import Columns, Place, Row
+from qaeval.formats.streams import Source, Upload
+
+__all__ = ["Source", "Upload", "estimate_rows", "read_rows", "story_files"]
 
 csv.field_size_limit(2**31 - 1)
 _ROWS_ABOVE_HEADER = 20
+_START = 1 << 20
+"""How many characters show a file's format and header."""
 _FORMATS = "CSV, TSV, JSON, JSON Lines or parquet"
 
 
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    content: bytes
-
-
-Source = Path | Upload
-
-
 def read_rows(source: Source, columns: Columns) -> Iterator[Row]:
-    """Every row that isn't empty, with values under our own column names."""
+    """Every row that isn't empty, with values under our own column names. The file is read as a stream."""
     rows = _story_rows(source, columns) if isinstance(source, Path) and source.is_dir() else _file_rows(source, columns)
     empty = True
     for row in rows:
@@ -44,48 +34,51 @@ def read_rows(source: Source, columns: Columns) -> Iterator[Row]:
         raise FileError(source.name, "there are no rows to load.")
 
 
+def estimate_rows(source: Path) -> int | None:
+    """About how many rows there are, where that can be told without parsing them."""
+    if source.is_dir():
+        return len(story_files(source))
+    if not source.is_file():
+        return None
+    with streams.opened(source) as stream:
+        if (start := streams.peek(stream, 4)) == b"PAR1":
+            with _parquet_file(source.name, stream) as file:
+                return int(file.metadata.num_rows)
+        return sum(not line.isspace() for line in stream) if start.startswith(b'{"') else None
+
+
 def _file_rows(source: Source, columns: Columns) -> Iterator[Row]:
-    name, content = source.name, _content(source)
-    if content.startswith(b"PAR1") or name.lower().endswith(".parquet"):
-        return _parquet_rows(name, content, columns)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise FileError(name, f"this is a workbook, archive or PDF. Save the table as {_FORMATS}.")
-    text = _decode(content)
+    name = source.name
+    with streams.opened(source) as stream:
+        magic = streams.peek(stream, 4)
+        if magic == b"PAR1" or name.lower().endswith(".parquet"):
+            yield from _parquet_rows(name, stream, columns)
+        elif magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF"):
+            raise FileError(name, f"this is a workbook, archive or PDF. Save the table as {_FORMATS}.")
+        else:
+            yield from _text_rows(name, streams.as_text(name, stream), columns)
+
+
+def _text_rows(name: str, text: IO[str], columns: Columns) -> Iterator[Row]:
     if name.lower().endswith(".story"):
-        return _object_rows(name, [(None, _story(name, text))], columns)
+        return _object_rows(name, [(None, _story(name, text.read()))], columns)
+    start = text.read(_START)
+    text.seek(0)
     named_csv = ".csv" in name.lower() or ".tsv" in name.lower()
-    if not named_csv and (".json" in name.lower() or text.lstrip().startswith(("{", "["))):
-        return _object_rows(name, _json_values(name, text), columns)
-    return _csv_rows(name, text, columns)
+    if not named_csv and (".json" in name.lower() or start.lstrip().startswith(("{", "["))):
+        values = json_values.items if start.lstrip().startswith("[") else json_values.lines
+        return _object_rows(name, values(name, text), columns)
+    return _csv_rows(name, text, start, columns)
 
 
-def _content(source: Source) -> bytes:
-    try:
-        content = source.read_bytes() if isinstance(source, Path) else source.content
-    except OSError as error:
-        raise FileError(str(source), f"{error.strerror}.") from error
-    try:
-        if content.startswith(b"\x1f\x8b"):
-            return gzip.decompress(content)
-        if content.startswith(b"\xfd7zXZ"):
-            return lzma.decompress(content)
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise FileError(source.name, f"the compressed file is damaged ({error}).") from error
-    return content
-
-
-def _decode(content: bytes) -> str:
-    return (content and UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup) or ""
-
-
-def _csv_rows(name: str, text: str, columns: Columns) -> Iterator[Row]:
-    if not text.strip():
+def _csv_rows(name: str, text: IO[str], start: str, columns: Columns) -> Iterator[Row]:
+    if not start.strip():
         return
-    delimiter, header_row = _find_header(text, columns)
+    delimiter, header_row = _find_header(start, columns)
     header: list[str] = []
     number = 0
     try:
-        records = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+        records = csv.reader(text, delimiter=delimiter, strict=True)
         for number, cells in enumerate(records, 1):
             if number == header_row:
                 header, names = cells, columns.require(cells, name, number)
@@ -116,27 +109,6 @@ def _find_header(text: str, columns: Columns) -> tuple[str, int]:
     return delimiter, number
 
 
-def _json_values(name: str, text: str) -> Iterator[tuple[int | None, Any]]:
-    """The items of a JSON list, or one value a line. Numbers stay as they were typed."""
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
-    whole_file = text.lstrip().startswith("[")
-    if not whole_file:
-        with suppress(ValueError, RecursionError):
-            yield 1, decoder.decode(text)
-            return
-    for number, line in enumerate([text] if whole_file else io.StringIO(text, newline=None), 1):
-        if not line.strip():
-            continue
-        try:
-            value = decoder.decode(line)
-        except json.JSONDecodeError as error:
-            cause = f"not valid JSON ({error.msg}: column {error.colno})."
-            raise FileError(name, cause, error.lineno if whole_file else number) from error
-        except RecursionError as error:
-            raise FileError(name, "the JSON is nested too deeply.", number) from error
-        yield from enumerate(value, 1) if whole_file else [(number, value)]
-
-
 def _object_rows(name: str, values: Iterable[tuple[int | None, Any]], columns: Columns) -> Iterator[Row]:
     matched: dict[tuple[str, ...], dict[str, str]] = {}
     for number, value in values:
@@ -147,12 +119,18 @@ def _object_rows(name: str, values: Iterable[tuple[int | None, Any]], columns: C
         yield Row(Place(name, number), {ours: value[theirs] for ours, theirs in matched[keys].items()})
 
 
-def _parquet_rows(name: str, content: bytes, columns: Columns) -> Iterator[Row]:
+def _parquet_rows(name: str, stream: IO[bytes], columns: Columns) -> Iterator[Row]:
+    with _parquet_file(name, stream) as file:
+        rows = (row for batch in file.iter_batches(256) for row in batch.to_pylist())
+        yield from _object_rows(name, enumerate(rows, 1), columns)
+
+
+@contextmanager
+def _parquet_file(name: str, stream: IO[bytes]) -> Iterator[Any]:
     import pyarrow.parquet  # Slow to import, and most commands never need it.
 
     try:
-        batches = pyarrow.parquet.ParquetFile(io.BytesIO(content)).iter_batches(batch_size=1000)
-        yield from _object_rows(name, enumerate((row for batch in batches for row in batch.to_pylist()), 1), columns)
+        yield pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
     except (pyarrow.ArrowException, OSError) as error:
         raise FileError(name, f"not a readable parquet file ({error}).") from error
 
