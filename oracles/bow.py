@@ -4,36 +4,22 @@ import re
 
 from oracles import extractive
 from summarizers import Document, Settings, Summary
+from summarizers.shortening import Sentence, shortened
 
-# "seven-year", "3.5" and "1,500" are one word each. A possessive ending is matched apart from its noun.
-_WORD = re.compile(r"(?P<word>\w+(?:(?:-|['’](?!s\b)|(?<=\d)[.,:/](?=\d)|(?<=\b\w)\.(?=\w\b))\w+)*)(?:['’]s\b)?")
+# "Ada's" is matched as "Ada", and "£5" as "5".
+_AFFIXES = re.compile(r"^\W+|(?:'s|\W+)$")
 
 
 def summarize(document: Document, settings: Settings) -> Summary:
-    vocabulary = {_spelling(match) for highlight in document.highlights for match in _WORD.finditer(highlight)}
-    kept = {
-        position: shortened
-        for position in extractive.summarize(document, settings).selected or ()
-        if (shortened := _keep_words(document.sentences[position], vocabulary))
-    }
-    return Summary(tuple(kept.values()), tuple(kept))
+    vocabulary = {word for highlight in document.highlights for word in _words(Sentence(highlight))}
+    chosen = {}
+    for position in extractive.best_extracts(document, settings)[0].selected:
+        sentence = Sentence(document.sentences[position])
+        lacking = [range(number, number + 1) for number, word in enumerate(_words(sentence)) if word not in vocabulary]
+        if len(lacking) < len(sentence.words):
+            chosen[position] = (sentence, sentence.without(lacking, bare=True))
+    return shortened(chosen)
 
 
-def _spelling(match: re.Match[str]) -> str:
-    return match["word"].casefold().replace("’", "'")
-
-
-def _keep_words(sentence: str, vocabulary: set[str]) -> str:
-    """Punctuation stays only between two kept neighbours, so none is left stranded by a dropped word."""
-    text, previous_end = "", None
-    for match in _WORD.finditer(sentence):
-        if _spelling(match) not in vocabulary:
-            previous_end = None
-            continue
-        before = sentence[previous_end or 0 : match.start()]
-        if previous_end is None:
-            before = " " + (before[-1] if before.endswith(("$", "£", "€")) else "")
-        unit = "%" if sentence.startswith("%", match.end()) else ""
-        text += re.sub(r"""["“”‘()\[\]]|(?<=\s)['’]""", "", before) + match[0] + unit
-        previous_end = match.end() + len(unit)
-    return text.strip()
+def _words(sentence: Sentence) -> list[str]:
+    return [_AFFIXES.sub("", word.casefold().replace("’", "'")) or word for word in sentence.spellings]

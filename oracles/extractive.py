@@ -1,39 +1,66 @@
 """The extractive oracle of Mendes et al. (2019), appendix A.1."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
+from math import comb
 
-from summarizers import Document, Settings, SummarizerError, Summary, rouge
+import numpy as np
+
+from oracles import gold
+from summarizers import Document, Settings, SummarizerError, Summary
+from summarizers.rouge.overlaps import Integers, Overlaps
 
 POOL_SIZE = 10
 """p in the paper: how many of the best single sentences are combined."""
+_MOST_COMBINATIONS = 2_000_000
+_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class Extract:
+    selected: tuple[int, ...]
+    score: float
 
 
 def summarize(document: Document, settings: Settings) -> Summary:
-    """The combination of up to m of the p best sentences with the best mean of ROUGE-1, -2 and -L."""
-    gold = document.highlights
-    if not rouge.tokens("\n".join(gold)):
-        raise SummarizerError("ROUGE reads only the letters a-z and digits, and this gold summary has none.")
-    singles = [_mean_rouge(gold, [sentence]) for sentence in document.sentences]
-    pool = sorted(sorted(range(len(singles)), key=lambda position: -singles[position])[:POOL_SIZE])
-    longest = min(settings.sentences_for(document), len(pool))
-    extracts = [document.extract(chosen) for size in range(1, longest + 1) for chosen in combinations(pool, size)]
-    return _best(gold, extracts)
+    return document.extract(best_extracts(document, settings)[0].selected)
 
 
-def _mean_rouge(gold: Sequence[str], sentences: Sequence[str]) -> float:
-    return sum(rouge.f1(metric, gold, sentences) for metric in ("rouge1", "rouge2", "rougeLsum")) / 3
+def best_extracts(document: Document, settings: Settings | None = None, k: int = 1) -> list[Extract]:
+    """The k best combinations of up to m of the p best sentences, by the mean of ROUGE-1, -2 and -Lsum.
 
-
-def _best(gold: Sequence[str], extracts: list[Summary]) -> Summary:
-    """The best extract; of equally good ones, the first.
-
-    ROUGE-L is the slow part and never exceeds ROUGE-1, which gives each extract a cheap upper bound.
+    Of equally good ones, the shorter and then the earlier comes first.
     """
-    bounds = [(2 * rouge.f1("rouge1", gold, e.sentences) + rouge.f1("rouge2", gold, e.sentences)) / 3 for e in extracts]
-    best = (-1.0, 0)
-    for index in sorted(range(len(extracts)), key=lambda index: -bounds[index]):
-        if bounds[index] < best[0] - 1e-12:
-            break
-        best = max(best, (_mean_rouge(gold, extracts[index].sentences), -index))
-    return extracts[-best[1]]
+    settings = settings or Settings()
+    overlaps = Overlaps(gold.reference(document), document.sentences)
+    singles = _mean(overlaps, np.arange(len(document.sentences))[:, None], document)
+    pool = np.sort(np.argsort(-singles, kind="stable")[: settings.pool or POOL_SIZE])
+    # A sentence that ROUGE can't read changes no score.
+    pool = pool[overlaps.lengths[pool] > 0] if singles.any() else np.flatnonzero(overlaps.lengths)[:1]
+    if not len(pool):
+        raise SummarizerError("ROUGE reads only the letters a-z and digits, and this article has none.")
+    sets = np.append(pool, -1)[_combinations(len(pool), min(settings.sentences_for(document), len(pool)))]
+    scores = _mean(overlaps, sets, document)
+    return [
+        Extract(tuple(position for position in sets[row].tolist() if position >= 0), float(scores[row]))
+        for row in np.argsort(-scores, kind="stable")[:k]
+    ]
+
+
+def _mean(overlaps: Overlaps, sets: Integers, document: Document) -> np.ndarray:
+    parts = [overlaps.scores(sets[start : start + _AT_ONCE]) for start in range(0, len(sets), _AT_ONCE)]
+    return np.concatenate(parts)[:, : 2 if document.highlights_joined else 3].mean(1)
+
+
+@lru_cache(maxsize=32)
+def _combinations(pool: int, longest: int) -> Integers:
+    """One combination a row, padded with -1."""
+    sizes = range(1, longest + 1)
+    if (total := sum(comb(pool, size) for size in sizes)) > _MOST_COMBINATIONS:
+        raise SummarizerError(
+            f"Up to {longest} of {pool} sentences make {total:,} combinations, and the limit is "
+            f"{_MOST_COMBINATIONS:,}. Choose a smaller pool or fewer sentences."
+        )
+    rows = ((*chosen, *[-1] * (longest - size)) for size in sizes for chosen in combinations(range(pool), size))
+    return np.fromiter(rows, np.dtype((np.int16, longest)), total)

@@ -10,12 +10,14 @@ ORACLES = (
         "The article's sentences with the best ROUGE against the gold summary.",
         "oracles.extractive:summarize",
         sees_gold=True,
+        options=("sentences", "pool"),
     ),
     Summarizer(
         "oracle-bow",
         "The extractive oracle, less the words that are not in the gold summary. Often ungrammatical.",
         "oracles.bow:summarize",
         sees_gold=True,
+        options=("sentences", "pool"),
     ),
 )
 

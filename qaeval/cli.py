@@ -8,6 +8,7 @@ from importlib import import_module
 
 from qaeval import __version__
 from qaeval.errors import QaevalError
+from summarizers import SummarizerError
 
 COMMANDS = (
     "demo",
@@ -24,6 +25,10 @@ COMMANDS = (
     "sync",
     "export",
     "summarize",
+    "rouge",
+    "label",
+    "compress",
+    "train",
     "standin",
 )
 _DJANGO_COMMANDS_ON_DATA = ("createsuperuser", "changepassword", "shell", "dumpdata")
@@ -44,7 +49,7 @@ def main() -> None:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
-    except (QaevalError, ImproperlyConfigured, OSError) as error:
+    except (QaevalError, SummarizerError, ImproperlyConfigured, OSError) as error:
         sys.exit(f"qaeval: {error}")
     except OperationalError as error:
         sys.exit(f"qaeval: the database can't be used: {error}")

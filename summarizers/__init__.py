@@ -1,5 +1,6 @@
 """Document in, summary out. Works as a plain library, without Django."""
 
-from summarizers.types import Document, Settings, SummarizerError, Summary
+from summarizers.settings import Settings
+from summarizers.types import Document, SummarizerError, Summary
 
 __all__ = ["Document", "Settings", "SummarizerError", "Summary"]

@@ -1,6 +1,6 @@
 """LEAD: the first sentences of the article."""
 
-from summarizers.types import Document, Settings, Summary
+from summarizers import Document, Settings, Summary
 
 
 def summarize(document: Document, settings: Settings) -> Summary:

@@ -1,10 +1,13 @@
 """Systems by name. A system's code is imported only when it runs, so listing them stays cheap."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
+from typing import Any
 
+from summarizers import Document, Settings, SummarizerError, Summary
+from summarizers.settings import OPTIONS
 from summarizers.text import has_word
-from summarizers.types import Document, Settings, SummarizerError, Summary
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,17 @@ class Summarizer:
     function: str
     """`module:name` of a function from (Document, Settings) to Summary."""
     sees_gold: bool = False
+    options: tuple[str, ...] = ()
+    """The names in `settings.OPTIONS` that it heeds."""
+
+    def parse(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Options as a user gave them, checked and typed. An empty one is left out, and so takes its default."""
+        given = {name: value for name, value in values.items() if value not in (None, "")}
+        if foreign := [name for name in given if name not in self.options]:
+            raise SummarizerError(
+                f"{self.name} has no option {foreign[0]}. It has {', '.join(self.options) or 'none'}."
+            )
+        return {name: OPTIONS[name].parse(value) for name, value in given.items()}
 
     def summarize(self, document: Document, settings: Settings | None = None) -> Summary:
         if not document.sentences:
@@ -29,5 +43,10 @@ class Summarizer:
 
 
 SUMMARIZERS = (
-    Summarizer("lead", "The article's first sentences: 3 for CNN, 4 for DailyMail.", "summarizers.lead:summarize"),
+    Summarizer(
+        "lead",
+        "The article's first sentences: 3 for CNN, 4 for DailyMail.",
+        "summarizers.lead:summarize",
+        options=("sentences",),
+    ),
 )

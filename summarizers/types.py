@@ -1,9 +1,7 @@
 """What every summarizer takes and returns."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-
-SENTENCES_BY_SOURCE = {"cnn": 3, "dailymail": 4}
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 
 class SummarizerError(ValueError):
@@ -17,6 +15,8 @@ class Document:
     source: str = ""
     highlights: tuple[str, ...] = ()
     """The gold summary. Only oracles get to see it."""
+    highlights_joined: bool = False
+    """The gold summary has lost its sentence breaks, so rougeLsum would mislead and the oracles leave it out."""
 
     def extract(self, positions: Iterable[int]) -> "Summary":
         """The summary made of these sentences, in document order."""
@@ -29,16 +29,7 @@ class Summary:
     sentences: tuple[str, ...]
     selected: tuple[int, ...] | None = None
     """Where each sentence comes from in the document, if it does."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    default_sentences: int = 3
-    """The length of an extract when the document is from neither CNN nor DailyMail."""
-
-    def __post_init__(self) -> None:
-        if self.default_sentences < 1:
-            raise SummarizerError("An extract needs at least one sentence.")
-
-    def sentences_for(self, document: Document) -> int:
-        return SENTENCES_BY_SOURCE.get(document.source, self.default_sentences)
+    kept: tuple[tuple[int, ...], ...] | None = None
+    """If the sentences were shortened: for each, 1 or 0 for each of the original's tokens."""
+    provenance: Mapping[str, str] = field(default_factory=dict)
+    """What else it takes to make the same summary, such as a checkpoint's hash."""

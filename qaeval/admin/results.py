@@ -9,8 +9,9 @@ from django.utils.http import content_disposition_header
 from qaeval.admin.base import StudyPage
 from qaeval.admin.uploads import TakesUploads
 from qaeval.studies import caveats, exports, results
+from summarizers.rouge import METRICS
 
-_SHARES = ["score", "ci_low", "ci_high", "bound_low", "bound_high"]
+_SHARES = ["score", "ci_low", "ci_high", "bound_low", "bound_high", *METRICS]
 
 
 class Results(TakesUploads):

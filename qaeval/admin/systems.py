@@ -1,5 +1,6 @@
 """Choosing systems, watching generation, and reading summaries side by side."""
 
+from itertools import repeat
 from typing import Any
 
 from django.contrib import messages
@@ -8,8 +9,10 @@ from oracles import registry
 from qaeval.admin.base import DocumentPage
 from qaeval.admin.uploads import TakesUploads
 from qaeval.errors import QaevalError
-from qaeval.models import Job
+from qaeval.models import Document, Job, Summary, System
 from qaeval.studies import generation, summaries
+from summarizers.labels import Labels
+from summarizers.settings import OPTIONS
 
 
 class Systems(TakesUploads):
@@ -21,7 +24,7 @@ class Systems(TakesUploads):
         systems = list(generation.systems_with_progress(self.study))
         taken = {system.name for system in systems}
         return {
-            "rows": [(system, jobs.get(system.name)) for system in systems],
+            "rows": [(system, jobs.get(system.name), self._option_fields(system)) for system in systems],
             "total": self.study.documents.count(),
             "offered": [summarizer for name, summarizer in registry.available().items() if name not in taken],
             "failures": generation.failures(self.study)[:100],
@@ -32,6 +35,20 @@ class Systems(TakesUploads):
         if not (names := self.request.POST.getlist("systems")):
             raise QaevalError("Tick at least one system.")
         generation.request(self.study, names)
+
+    def do_configure(self) -> None:
+        system = self.chosen(self.study.systems.filter(generated=True))
+        options = {field["name"]: field["value"] for field in self._option_fields(system)}
+        generation.request(self.study, [system.name], options)
+
+    def _option_fields(self, system: System) -> list[dict[str, Any]]:
+        """The system's options with their values: as just typed, or else as stored."""
+        typed = self.posted("configure")
+        values = typed if typed and typed.get("id") == str(system.pk) else system.options
+        return [
+            {"name": name, "option": OPTIONS[name], "value": values.get(name, ""), "typed": values is typed}
+            for name in generation.option_names(system)
+        ]
 
     def do_remove(self) -> None:
         system = self.chosen(self.study.systems.all())
@@ -46,5 +63,24 @@ class Summaries(DocumentPage):
         if (document := self.document()) is None:
             return {}
         made = {summary.system_id: summary for summary in document.summaries.all()}
-        columns = [(system, made.get(system.pk)) for system in self.study.systems.all()]
-        return self.stepper(document) | {"columns": columns, "questions": document.questions.all()}
+        columns = [_column(system, made.get(system.pk), document) for system in self.study.systems.all()]
+        marked = [column for column in columns if column["pieces"]]
+        shown = next((c for c in marked if str(c["system"].pk) == self.request.GET.get("system")), None)
+        shown = shown or next((column for column in marked if column["shortened"]), None) or next(iter(marked), None)
+        return self.stepper(document) | {
+            "columns": columns,
+            "questions": document.questions.all(),
+            "marked": marked,
+            "shown": shown,
+            "article": zip(document.sentences, shown["pieces"] if shown else repeat(None), strict=False),
+        }
+
+
+def _column(system: System, summary: Summary | None, document: Document) -> dict[str, Any]:
+    labels = Labels(**summary.labels) if summary and summary.labels else None
+    return {
+        "system": system,
+        "summary": summary,
+        "pieces": labels and labels.pieces(document.sentences),
+        "shortened": labels and not all(map(all, labels.y)),
+    }

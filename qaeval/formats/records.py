@@ -1,19 +1,25 @@
 """The four kinds of file that a study loads, checked row by row."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from qaeval.errors import FileError
 from qaeval.formats.cells import split_alternatives
 from qaeval.formats.reading import Source, read_rows
 from qaeval.formats.rows import Columns, Place, Row, plain_name
 from qaeval.phrases import quoted
 from summarizers import Document
+from summarizers.settings import SENTENCES_BY_SOURCE
 from summarizers.text import split_sentences
-from summarizers.types import SENTENCES_BY_SOURCE
 
 LONGEST_NAME = 200
 _DOCUMENT_ID = ("document_id", "doc_id", "story_id", "doc", "id")
+_DOCUMENT_ALIASES = {
+    "id": _DOCUMENT_ID,
+    "article": ("text", "document", "story"),
+    "highlights": ("gold", "gold_summary", "reference", "summary"),
+}
 
 
 @dataclass(frozen=True)
@@ -60,14 +66,9 @@ class AnswerRecord:
 
 
 def document_rows(source: Source, *, need_highlights: bool = True) -> Iterator[Row]:
-    aliases = {
-        "id": _DOCUMENT_ID,
-        "article": ("text", "document", "story"),
-        "highlights": ("gold", "gold_summary", "reference", "summary"),
-    }
-    names = ("id", "article", "highlights", "source")
+    names = ("id", "article", "highlights", "source", "highlights_joined")
     required = 3 if need_highlights else 2
-    return read_rows(source, Columns(names[:required], names[required:], aliases))
+    return read_rows(source, Columns(names[:required], names[required:], _DOCUMENT_ALIASES))
 
 
 def document_record(row: Row) -> DocumentRecord:
@@ -77,12 +78,28 @@ def document_record(row: Row) -> DocumentRecord:
     source = row.text("source", longest=LONGEST_NAME)
     if plain_name(source) in SENTENCES_BY_SOURCE:
         source = plain_name(source)
-    highlights = row.items("highlights", split_sentences)
-    return DocumentRecord(row.place, Document(key, tuple(sentences), source, tuple(highlights)))
+    highlights, joined = row.items("highlights", split_sentences), row.flag("highlights_joined", default=False)
+    return DocumentRecord(row.place, Document(key, tuple(sentences), source, tuple(highlights), joined))
 
 
 def read_documents(source: Source, *, need_highlights: bool = True) -> list[DocumentRecord]:
     return [document_record(row) for row in document_rows(source, need_highlights=need_highlights)]
+
+
+def usable_documents(
+    source: Source, warn: Callable[[str], None], *, need_highlights: bool = False
+) -> Iterator[Document]:
+    """A stream of the documents, less the faulty rows that every large corpus has."""
+    for row in document_rows(source, need_highlights=need_highlights):
+        try:
+            yield document_record(row).document
+        except FileError as error:
+            warn(f"Skipped {error}")
+
+
+def read_gold_summaries(source: Source) -> Iterator[tuple[Place, str, list[str]]]:
+    for row in read_rows(source, Columns(("id", "highlights"), (), _DOCUMENT_ALIASES)):
+        yield row.place, _name(row, "id"), row.items("highlights", split_sentences)
 
 
 def read_questions(source: Source) -> list[QuestionRecord]:

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentTypeError
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -44,12 +45,15 @@ def add_default_sentences(parser: CommandParser) -> None:
     parser.add_argument(
         "--default-sentences",
         metavar="N",
-        type=_sentence_count,
+        type=whole_number(1, 50),
         help="the length of an extract for documents from neither CNN (3) nor DailyMail (4); at first 3",
     )
 
 
-def _sentence_count(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= 50:
-        raise ArgumentTypeError("give a whole number from 1 to 50")
-    return int(text)
+def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not lowest <= int(text) <= highest:
+            raise ArgumentTypeError(f"give a whole number from {lowest} to {highest:,}")
+        return int(text)
+
+    return parse

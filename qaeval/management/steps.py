@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from django.contrib.auth.models import User
 
@@ -11,10 +12,11 @@ from qaeval.phrases import count
 from qaeval.recruiters import registry
 from qaeval.runtime import first_use, services
 from qaeval.studies import caveats, exports, generation, results
+from summarizers.rouge import METRICS
 
 
-def generate(study: Study, systems: Sequence[str], wait: Callable[[Sequence[Job], str], None]) -> None:
-    wait(generation.request(study, systems), "Generating summaries")
+def generate(study: Study, systems: Sequence[str], wait: Callable[[Sequence[Job], str], None], **options: Any) -> None:
+    wait(generation.request(study, systems, options), "Generating summaries")
     if failed := list(generation.failures(study).filter(system__name__in=systems)):
         lines = [f"{count(len(failed), 'summary', 'summaries')} failed. The same command tries those again."]
         lines += [f"{summary.system} on {summary.document}: {summary.error}" for summary in failed[:20]]
@@ -35,7 +37,8 @@ def print_scores(study: Study) -> None:
         sys.stdout.writelines(exports.as_csv(study, "scores"))
         sys.stdout.flush()
         return
-    table = results.system_scores(study)[["system", "score", "ci_low", "ci_high", "answers", "unmarked", "words"]]
+    columns = ["system", "score", "ci_low", "ci_high", "answers", "unmarked", "words", *METRICS]
+    table = results.system_scores(study)[columns]
     print(
         "", table.to_string(index=False, float_format="{:.3f}".format, formatters={"words": "{:.1f}".format}), sep="\n"
     )

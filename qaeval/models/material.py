@@ -44,6 +44,7 @@ class System(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="systems")
     name = models.CharField(max_length=200)
     generated = models.BooleanField(default=False, help_text="Run here, as opposed to imported.")
+    options = models.JSONField(default=dict, blank=True, help_text="Those that differ from the system's defaults.")
 
     class Meta:
         ordering = ["pk"]
@@ -65,6 +66,10 @@ class Summary(models.Model):
     sentences = models.JSONField(default=list)
     words = models.PositiveIntegerField(default=0)
     provenance = models.JSONField(default=dict, help_text="The version, settings and sentences that produced it.")
+    labels = models.JSONField(null=True, blank=True, help_text="z, tokens and y, if it was cut from the article.")
+    rouge1 = models.FloatField(null=True, blank=True)
+    rouge2 = models.FloatField(null=True, blank=True)
+    rougeLsum = models.FloatField(null=True, blank=True)
     error = models.TextField(blank=True)
 
     class Meta:

@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 
 from qaeval.models import Answer, Assignment, Question, Study
 from qaeval.phrases import count, listing
-from qaeval.studies import progress
+from qaeval.studies import progress, summaries
 from qaeval.studies.questions import MODEL_WRITTEN
 
 SIMULATED = "Simulated: a program gave these answers and marks, so they say nothing about human readers."
@@ -55,5 +55,7 @@ def _caveats(study: Study) -> Iterator[str]:
         yield f"{count(voided, 'question')} voided for all systems."
     if amendments := study.events.filter(amendment=True).count():
         yield f"{count(amendments, 'amendment')} to the questions; see the log."
+    if unscored := summaries.ready(study).filter(rouge1=None).values("document").distinct().count():
+        yield f"ROUGE leaves out {count(unscored, 'document')} with no gold summary that it can read."
     if written := questions.filter(origin__startswith=MODEL_WRITTEN).count():
         yield f"{written:,} of {count(questions.count(), 'question')} model-written."

@@ -1,5 +1,6 @@
 """Adding and removing a study's documents."""
 
+import dataclasses
 import hashlib
 import re
 import unicodedata
@@ -44,9 +45,9 @@ def add(study: Study, records: Sequence[DocumentRecord], *, replace: bool = Fals
     with editing(study):
         existing = {document.key: document for document in study.documents.all()}
         for record in records:
-            plain = record.document
+            plain = dataclasses.replace(record.document, highlights_joined=False)  # A study doesn't store this.
             first = seen.setdefault(plain.id, record)
-            if first.document != plain:
+            if first.document != record.document:
                 raise record.place.error(f"the id {quoted(plain.id)} is also that of {first.place}.")
             stored = existing.get(plain.id)
             if first is not record or (stored and as_plain(stored) == plain):

@@ -1,5 +1,6 @@
 """The tables that a study exports. docs/files.md describes their columns."""
 
+import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from qaeval.formats.cells import write_alternatives, write_list
 from qaeval.formats.writing import Table, csv_lines
 from qaeval.models import Answer, Assignment, Mark, Question, Study
 from qaeval.studies import caveats, results, summaries
+from summarizers.rouge import METRICS
 from summarizers.text import split_sentences
 
 _BOUNDS = ("bound_low", "bound_high")
@@ -46,12 +48,12 @@ def _score_table(study: Study, frame: pd.DataFrame, *columns: str) -> Table:
 
 def _scores(study: Study) -> Table:
     columns = ("system", "score", "ci_low", "ci_high", "answers", "unmarked", "words", "documents", "questions")
-    return _score_table(study, results.system_scores(study), *columns, *_BOUNDS)
+    return _score_table(study, results.system_scores(study), *columns, *_BOUNDS, *METRICS)
 
 
 def _document_scores(study: Study) -> Table:
     columns = ("document", "system", "score", "answers", "unmarked", "words", "source", "questions")
-    return _score_table(study, results.document_scores(study), *columns, *_BOUNDS)
+    return _score_table(study, results.document_scores(study), *columns, *_BOUNDS, *METRICS)
 
 
 def _question_scores(study: Study) -> Table:
@@ -85,10 +87,20 @@ def _answers(study: Study) -> Table:
 
 def _summaries(study: Study) -> Table:
     ready = summaries.ready(study).order_by("document_id", "system_id")
-    rows = ready.values_list("document__key", "system__name", "sentences", "words").iterator()
+    rows = ready.values_list("document__key", "system__name", "sentences", "words", *METRICS).iterator()
     return Table(
-        ["document", "system", "summary", "words"],
-        ([key, name, _sentences_cell(sentences), words] for key, name, sentences, words in rows),
+        ["document", "system", "summary", "words", *METRICS],
+        ([key, name, _sentences_cell(sentences), *measures] for key, name, sentences, *measures in rows),
+    )
+
+
+def _labels(study: Study) -> Table:
+    labelled = summaries.ready(study).filter(labels__isnull=False).order_by("document_id", "system_id")
+    rows = labelled.values_list("document__key", "system__name", "labels").iterator()
+    parts = ("z", "tokens", "y")
+    return Table(
+        ["document", "system", *parts],
+        ([key, name, *(json.dumps(labels[p], ensure_ascii=False) for p in parts)] for key, name, labels in rows),
     )
 
 
@@ -159,6 +171,7 @@ TABLES = {
     "question-scores": Export("One row per question and system", _question_scores),
     "answers": Export("Every answer, with its mark", _answers),
     "summaries": Export("Every system's summaries", _summaries),
+    "labels": Export("The sentences and words that each generated summary kept", _labels),
     "questions": Export("The questions and accepted answers", _questions),
     "documents": Export("The articles and gold summaries", _documents),
     "workers": Export("Completion codes and tasks done, for paying people", _workers),

@@ -1,8 +1,8 @@
 """Generating summaries: one job per system, one row per document."""
 
 import logging
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 
@@ -13,29 +13,43 @@ from qaeval.models import Job, Study, Summary, System
 from qaeval.studies import jobs
 from qaeval.studies.access import editing
 from qaeval.studies.documents import as_plain
+from qaeval.studies.summaries import measures
 from summarizers import Settings, SummarizerError
+from summarizers.labels import Labels
 from summarizers.registry import Summarizer
-from summarizers.text import count_words
-from summarizers.types import SENTENCES_BY_SOURCE
+from summarizers.settings import SENTENCES_BY_SOURCE
 
 logger = logging.getLogger(__name__)
 
 
-def request(study: Study, names: Iterable[str]) -> list[Job]:
-    """Queue what these systems still lack. Failed summaries are tried again, and ready ones are left alone."""
+def request(study: Study, names: Iterable[str], options: Mapping[str, Any] | None = None) -> list[Job]:
+    """Queue what these systems still lack. Failed summaries are tried again, and ready ones are left alone.
+
+    Each of the `options` goes to the systems that have it, and an empty one restores the default. A system whose
+    options change starts again.
+    """
+    options = options or {}
     try:
-        chosen = [registry.get(name).name for name in dict.fromkeys(names)]
+        chosen = [registry.get(name) for name in dict.fromkeys(names)]
+        if unused := [name for name in options if not any(name in summarizer.options for summarizer in chosen)]:
+            raise QaevalError(f"None of these systems has the option {unused[0]}.")
+        changes = {s.name: s.parse({name: options[name] for name in s.options if name in options}) for s in chosen}
     except SummarizerError as error:
         raise QaevalError(str(error)) from error
     queued = []
     with editing(study):
         if not study.documents.exists():
             raise QaevalError(f"{study.slug} has no documents to summarize. Load some first.")
-        for name in chosen:
+        for name, changed in changes.items():
             system, _ = study.systems.get_or_create(name=name)
             if not system.generated and system.summaries.exists():
                 raise QaevalError(f"This study has imported summaries under the name {name}. Remove them first.")
-            system.generated = True
+            wanted = {option: value for option, value in system.options.items() if option not in options} | changed
+            if wanted != system.options:
+                if system.assignments.exists():
+                    raise QaevalError(f"{name} has answers, so its summaries must stay. Clone the study instead.")
+                system.summaries.all().delete()
+            system.generated, system.options = True, wanted
             system.save()
             system.summaries.filter(state=Summary.State.FAILED).update(state=Summary.State.PENDING, error="")
             lacking = study.documents.exclude(summaries__system=system).values_list("pk", flat=True)
@@ -65,7 +79,7 @@ def run(held: jobs.Run) -> None:
     pending = summaries.filter(state=Summary.State.PENDING)
     total, todo = summaries.count(), list(pending.order_by("pk").values_list("pk", flat=True))
     for done, pk in enumerate(todo, total - len(todo)):
-        if summary := pending.filter(pk=pk).select_related("document__study").first():
+        if summary := pending.filter(pk=pk).select_related("document__study", "system").first():
             held.report(done, total, f"document {summary.document.key}")
             pending.filter(pk=pk).update(**_attempt(summarizer, summary))
     held.report(total, total)
@@ -77,23 +91,33 @@ def systems_with_progress(study: Study) -> QuerySet[System]:
     return study.systems.annotate(**states).order_by("pk")
 
 
+def option_names(system: System) -> tuple[str, ...]:
+    try:
+        return registry.get(system.name).options if system.generated else ()
+    except SummarizerError:  # It came from a package that is no longer installed.
+        return ()
+
+
 def failures(study: Study) -> QuerySet[Summary]:
     failed = Summary.objects.filter(system__study=study, state=Summary.State.FAILED)
     return failed.select_related("document", "system").order_by("pk")
 
 
 def _attempt(summarizer: Summarizer, summary: Summary) -> dict[str, object]:
-    settings = Settings(default_sentences=summary.document.study.default_sentences)
+    document = as_plain(summary.document)
     try:
-        made = summarizer.summarize(as_plain(summary.document), settings)
+        settings = Settings(default_sentences=summary.document.study.default_sentences, **summary.system.options)
+        made = summarizer.summarize(document, settings)
     except SummarizerError as error:
         return {"state": Summary.State.FAILED, "error": str(error)}
     except Exception as error:
-        logger.exception("%s failed on document %s", summarizer.name, summary.document.key)
+        logger.exception("%s failed on document %s", summarizer.name, document.id)
         return {"state": Summary.State.FAILED, "error": f"{type(error).__name__}: {error}"}
+    labels = Labels.of(document, made)
     return {
         "state": Summary.State.READY,
         "sentences": made.sentences,
-        "words": count_words(made.sentences),
-        "provenance": {"version": __version__, "settings": asdict(settings), "selected": made.selected},
+        "labels": labels and vars(labels),
+        "provenance": {"version": __version__, "settings": settings.given(), **made.provenance},
+        **measures(made.sentences, document.highlights),
     }

@@ -1,13 +1,14 @@
 """A study's scores, as data frames."""
 
-import math
-
 import pandas as pd
 from django.db.models import Avg, Q
 
 from qaeval.analysis import scores
 from qaeval.models import Answer, Question, Study, Summary
 from qaeval.studies import summaries
+from summarizers.rouge import METRICS
+
+_MEASURES = ["words", *METRICS]
 
 
 def answer_frame(study: Study) -> pd.DataFrame:
@@ -19,25 +20,25 @@ def answer_frame(study: Study) -> pd.DataFrame:
 
 def system_scores(study: Study) -> pd.DataFrame:
     """Best first. A system that has no answers yet is listed without a score."""
-    mean_words = Avg("summaries__words", filter=Q(summaries__state=Summary.State.READY))
-    words = dict(study.systems.annotate(words=mean_words).order_by("pk").values_list("name", "words"))
+    means = {name: Avg(f"summaries__{name}", filter=Q(summaries__state=Summary.State.READY)) for name in _MEASURES}
+    measured = study.systems.annotate(**means).order_by("pk").values_list("name", *_MEASURES)
+    measures = pd.DataFrame(list(measured), columns=["system", *_MEASURES]).set_index("system").astype(float)
     table = scores.system_scores(answer_frame(study)).set_index("system")
-    table = table.reindex([*table.index, *(name for name in words if name not in table.index)])
+    table = table.reindex([*table.index, *(name for name in measures.index if name not in table.index)])
     counts = ["answers", "unmarked", "questions", "documents"]
     table[counts] = table[counts].fillna(0).astype(int)
-    table["words"] = [words[name] for name in table.index]
-    return table.rename_axis("system").reset_index()
+    return table.join(measures).rename_axis("system").reset_index()
 
 
 def document_scores(study: Study) -> pd.DataFrame:
     table = scores.document_scores(answer_frame(study))
-    ready = summaries.ready(study)
-    words = {(name, key): number for name, key, number in ready.values_list("system__name", "document__key", "words")}
+    ready = summaries.ready(study).values_list("system__name", "document__key", *_MEASURES)
+    measured = {(name, key): values for name, key, *values in ready}
+    pairs = zip(table["system"], table["document"], strict=True)
+    rows = [measured.get(pair, [None] * len(_MEASURES)) for pair in pairs]
+    table = table.join(pd.DataFrame(rows, table.index, _MEASURES, dtype=float))
     sources = dict(study.documents.values_list("key", "source"))
-    return table.assign(
-        words=[words.get(pair, math.nan) for pair in zip(table["system"], table["document"], strict=True)],
-        source=[sources[key] for key in table["document"]],
-    ).sort_values(["document", "system"])
+    return table.assign(source=[sources[key] for key in table["document"]]).sort_values(["document", "system"])
 
 
 def question_scores(study: Study) -> pd.DataFrame:

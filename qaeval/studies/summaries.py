@@ -1,6 +1,7 @@
 """Systems, and summaries that were made elsewhere."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -11,11 +12,18 @@ from qaeval.phrases import count, quoted
 from qaeval.studies import documents
 from qaeval.studies.access import editing
 from qaeval.studies.outcome import Outcome
+from summarizers import rouge
 from summarizers.text import count_words
 
 
 def ready(study: Study) -> QuerySet[Summary]:
     return Summary.objects.filter(system__study=study, state=Summary.State.READY)
+
+
+def measures(sentences: Sequence[str], highlights: Sequence[str]) -> dict[str, Any]:
+    """The fields that follow from a summary's text. There is no ROUGE without a gold summary that it can read."""
+    reference = rouge.Reference(highlights)
+    return {"words": count_words(sentences)} | (reference.score(sentences)._asdict() if reference.tokens else {})
 
 
 def add(
@@ -24,7 +32,7 @@ def add(
     """With `replace`, the records become all the summaries of the systems that they name."""
     outcome = Outcome("summaries")
     with editing(study):
-        ids = documents.ids_by_key(study)
+        ids, highlights = documents.ids_by_key(study), dict(study.documents.values_list("key", "highlights"))
         if skip_unknown:
             kept = [record for record in records if record.document in ids]
             if not kept:
@@ -52,7 +60,7 @@ def add(
                     "Use another system name, or replace the summaries."
                 )
             else:
-                wanted[key] = _imported(key, record)
+                wanted[key] = _imported(key, record, highlights[record.document])
         if replace:
             outcome.removed = _remove(study, [s for key, s in known.items() if wanted.get(key) is not s])
         outcome.added = len(Summary.objects.bulk_create(s for s in wanted.values() if s.pk is None))
@@ -69,14 +77,14 @@ def remove_system(system: System) -> None:
         system.delete()
 
 
-def _imported(key: tuple[int, int], record: SummaryRecord) -> Summary:
+def _imported(key: tuple[int, int], record: SummaryRecord, highlights: Sequence[str]) -> Summary:
     return Summary(
         document_id=key[0],
         system_id=key[1],
         state=Summary.State.READY,
         sentences=record.sentences,
-        words=count_words(record.sentences),
         provenance={"file": record.place.file},
+        **measures(record.sentences, highlights),
     )
 
 

@@ -165,3 +165,33 @@ def test_settings_after_launch_change_the_rubric_and_not_the_design(admin_client
     assert admin_client.post(page_url(study, "settings"), form).status_code == 302
     stored = Study.objects.get()
     assert (stored.rubric, stored.workers_per_summary, stored.consent) == ("Be strict.", 2, study.consent)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_admin_strikes_dropped_words_through_and_a_worker_sees_clean_text(admin_client):
+    load("study", "documents", [{"id": "d0", "article": "It rained. Ada <b>sold it.", "highlights": "Ada sold it"}])
+    study = Study.objects.get()
+    admin_client.post(page_url(study, "systems"), {"action": "generate", "systems": ["lead", "oracle-bow"]})
+    bow, lead = (Summary.objects.get(system__name=name) for name in ("oracle-bow", "lead"))
+    page = admin_client.get(page_url(study, "summaries")).text
+    assert "It rained. <mark>Ada<del> &lt;b&gt;sold</del> it<del>.</del></mark>" in page
+    assert "<mark>It rained.</mark>" in admin_client.get(page_url(study, "summaries"), {"system": lead.system_id}).text
+    preview = admin_client.get(page_url(study, "preview", bow.pk)).text
+    assert ("Ada it" in preview, "sold" in preview) == (True, False)
+    assert [(row["system"], row["z"]) for row in factories.table(study, "labels")] == [
+        ("lead", "[1, 1]"),
+        ("oracle-bow", "[0, 1]"),
+    ]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_changing_a_systems_options_generates_it_again(admin_client):
+    study = draft(documents=1, systems=0)
+    admin_client.post(page_url(study, "systems"), {"action": "generate", "systems": "lead"})
+    form = {"action": "configure", "id": study.systems.get().pk}
+    page = admin_client.post(page_url(study, "systems"), form | {"sentences": "many"}).text
+    assert "must be a whole number" in page
+    assert 'value="many"' in page
+    for typed, length in [("1", 1), ("", 3)]:
+        admin_client.post(page_url(study, "systems"), form | {"sentences": typed})
+        assert len(Summary.objects.get().sentences) == length

@@ -1,6 +1,7 @@
 import gzip
 import io
 import lzma
+import tracemalloc
 
 import pandas as pd
 import pytest
@@ -8,7 +9,8 @@ import pytest
 from qaeval.errors import FileError
 from qaeval.formats import cells
 from qaeval.formats.reading import Upload
-from qaeval.formats.records import read_answers, read_documents, read_questions
+from qaeval.formats.records import document_rows, read_answers, read_documents, read_questions
+from qaeval.formats.sentences import read_pairs
 from qaeval.formats.writing import Table, csv_lines
 
 CLEAN = 'document,question,answer\n007,"Who, then?",König\n007,How much?,NA\n'
@@ -60,6 +62,12 @@ def test_an_ordinary_file_reads_like_a_clean_one(name, content):
         ("q.jsonl", b'{"document": "d", "question": "q", "answer": "\\ud800"}', r"U\+D800"),
         ("q.jsonl", b'{"document": "d", "question": ["q"], "answer": "a"}', "must be text"),
         ("q.json", b"[1]", "row 1: expected an object"),
+        ("q.json", b" [ ] ", "there are no rows"),
+        ("q.json", b'[{"document": "d", "question": "q", "answer": "a"}, {"doc', "row 2: not valid JSON"),
+        ("q.json", b'[{"document": "d", "question": "q", "answer": "a"}', "row 1: not valid JSON"),
+        ("q.json", b'[{"document": "d", "question": "q", "answer": "a"}] more', "text follows the end"),
+        ("q.csv", CLEAN.encode("utf-16")[:-1], "starts as UTF-16, but is damaged"),
+        ("q.csv.xz", lzma.compress(CLEAN.encode())[:-9], "damaged"),
         ("q.xlsx", b"PK\x03\x04", "Save the table as CSV"),
         ("q.csv.gz", b"\x1f\x8bxx", "damaged"),
         ("q.parquet", b"PAR1xx", "not a readable parquet"),
@@ -95,3 +103,30 @@ def test_a_formula_is_escaped_and_comes_back_as_typed(text):
 
 def test_numbers_and_plain_text_are_not_escaped():
     assert list(csv_lines(Table("abc", [[-0.5, "'tis", "4-1"]])))[1] == "-0.5,'tis,4-1\n"
+
+
+@pytest.mark.parametrize("name", ["d.jsonl", "d.json", "d.csv", "d.jsonl.gz"])
+def test_a_large_file_is_read_as_a_stream(name, tmp_path):
+    rows = pd.DataFrame({"id": range(3000), "article": "König opened the mill. " * 400, "highlights": "Mill opens"})
+    path = tmp_path / name
+    rows.to_csv(path) if "csv" in name else rows.to_json(path, orient="records", lines="jsonl" in name)
+    tracemalloc.start()
+    ids = [row.text("id") for row in document_rows(path)]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert ids == list(map(str, range(3000)))
+    assert peak < 3000 * 9200 / 2
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"tokens": "Ada won", "keep": [1, 1]}', '"tokens" must be a list'),
+        ('{"tokens": ["Ada", null], "keep": [1, 1]}', "a list of texts"),
+        ('{"tokens": ["Ada", "won"], "keep": [1]}', "1 labels for 2 tokens"),
+        ('{"tokens": ["Ada"], "keep": [2]}', "only 1 and 0"),
+    ],
+)
+def test_a_bad_compression_pair_is_refused_with_its_row(content, message):
+    with pytest.raises(FileError, match=f"p.jsonl, row 2: .*{message}"):
+        read_pairs(Upload("p.jsonl", f'{{"tokens": ["a"], "keep": [1]}}\n{content}'.encode()))

@@ -7,7 +7,8 @@ from statistics import mean
 
 import pytest
 
-from tests.support.factories import SYSTEMS, answer_row, draft, load, question_rows, table
+from qaeval.models import Study
+from tests.support.factories import SYSTEMS, answer_row, document_rows, draft, load, question_rows, table
 
 pytestmark = pytest.mark.django_db
 
@@ -72,3 +73,14 @@ def test_a_system_without_marks_has_no_score_rather_than_0():
     first, second = table(study, "scores")
     assert list(first)[:7] == ["system", "score", "ci_low", "ci_high", "answers", "unmarked", "words"]
     assert (first["score"], first["unmarked"], first["words"], second["answers"]) == ("", "1", "6", "0")
+
+
+def test_the_score_table_has_the_mean_rouge_of_the_documents_with_a_gold_summary():
+    documents = document_rows(3)
+    documents[2]["highlights"] = ""
+    load("study", "documents", documents)
+    texts = ["Ada opens red mill 0", "Nothing alike", "Ada"]
+    load("study", "summaries", [{"id": f"d{n}", "system": "s", "summary": t} for n, t in enumerate(texts)])
+    [row] = table(Study.objects.get(), "scores")
+    assert (row["rouge1"], row["rouge2"], row["rougeLsum"]) == ("0.5", "0.5", "0.5")
+    assert "ROUGE leaves out 1 document" in row["notes"]

@@ -4,12 +4,14 @@ import os
 import signal
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import psycopg
 import pytest
 
 from qaeval.datasets.bundled import DATA
 from qaeval.formats.records import read_documents
+from tests.support import factories
 from tests.support.installation import eventually
 
 pytestmark = pytest.mark.system
@@ -24,12 +26,10 @@ def ready(site):
 
 def start_generating(site):
     stories = [record.document for record in read_documents(DATA / "fiction")] * (DOCUMENTS // 8)
-    rows = [
-        {"id": n, "article": d.sentences, "highlights": d.highlights, "source": "dailymail"}
-        for n, d in enumerate(stories)
-    ]
+    rows = [{"id": n, "article": d.sentences, "highlights": d.highlights} for n, d in enumerate(stories)]
     site.run("load", "study", "documents", site.write("d.jsonl", rows))
-    command = site.start("generate", "study", "oracle-extractive")
+    # This many combinations make each summary slow enough to interrupt.
+    command = site.start("generate", "study", "oracle-extractive", "--pool", 18, "--sentences", 6)
     eventually(lambda: ready(site) > 1)
     return command
 
@@ -77,3 +77,18 @@ def test_publishing_that_is_killed_midway_makes_no_hit_twice(site, standin):
         assert len(standin.market.hits) < 60
     assert "60 HITs published" in site.run(*launch).stderr
     assert len(standin.market.hits) == 60
+
+
+def test_labelling_on_two_processes_resumes_after_a_kill_and_leaves_no_process(site):
+    corpus, output = site.write("d.jsonl", factories.document_rows(6000)), site.folder / "labels.jsonl"
+    command = site.start("label", corpus, "--output", output, "--jobs", 2)
+    eventually(lambda: output.exists() and output.stat().st_size)
+    [server] = site.children(command, "forkserver")
+    workers = site.children(SimpleNamespace(pid=server))
+    command.kill()
+    command.wait()
+    assert len(workers) == 2
+    assert output.read_text().count("\n") < 6000
+    eventually(lambda: not site.children(SimpleNamespace(pid=server)))
+    assert "Resuming after" in site.run("label", corpus, "--output", output, "--jobs", 2).stderr
+    assert output.read_text() == site.run("label", corpus, "--jobs", 1).stdout

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from oracles import registry
-from qaeval.management import base, steps
+from qaeval.management import base, steps, system_flags
 from qaeval.runtime import services
 from qaeval.studies import access, generation
 
@@ -14,7 +14,7 @@ class Command(base.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         base.add_study(parser)
         parser.add_argument("systems", metavar="SYSTEM", nargs="+", help=", ".join(registry.available()))
-        base.add_default_sentences(parser)
+        system_flags.add(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         study = access.get(options["study"])
@@ -23,4 +23,4 @@ class Command(base.Command):
                 again := generation.set_default_sentences(study, options["default_sentences"])
             ):
                 wait(again, "Redoing summaries at the new length")
-            steps.generate(study, options["systems"], wait)
+            steps.generate(study, options["systems"], wait, **system_flags.given(options))

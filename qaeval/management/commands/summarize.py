@@ -7,10 +7,9 @@ from django.core.management.base import CommandParser
 from tqdm import tqdm
 
 from oracles import registry
-from qaeval.errors import QaevalError
 from qaeval.formats.records import read_documents
-from qaeval.management import base
-from summarizers import Settings, SummarizerError
+from qaeval.management import base, system_flags
+from summarizers import SummarizerError
 
 
 class Command(base.Command):
@@ -20,14 +19,11 @@ class Command(base.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("documents", metavar="DOCUMENTS", type=Path)
         parser.add_argument("--system", metavar="NAME", required=True, help=", ".join(registry.available()))
-        base.add_default_sentences(parser)
+        system_flags.add(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        try:
-            summarizer = registry.get(options["system"])
-        except SummarizerError as error:
-            raise QaevalError(str(error)) from error
-        settings = Settings(default_sentences=options["default_sentences"] or Settings.default_sentences)
+        summarizer = registry.get(options["system"])
+        settings = system_flags.settings(summarizer, options)
         records = read_documents(options["documents"], need_highlights=summarizer.sees_gold)
         for record in tqdm(records, unit=" documents", file=sys.stderr, delay=2):
             try:

@@ -1,0 +1,1 @@
+"""Work on whole files of documents, outside any study. No Django."""

@@ -1,0 +1,38 @@
+import sys
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from qaeval.corpus import scoring
+from qaeval.formats.records import read_summaries
+from qaeval.formats.writing import Table, csv_lines
+from qaeval.management import base
+from summarizers.rouge import METRICS
+
+
+class Command(base.Command):
+    help = "Score a file of summaries with ROUGE, as CSV. Needs no study."
+    needs_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("summaries", metavar="SUMMARIES", type=Path)
+        parser.add_argument("documents", metavar="DOCUMENTS", type=Path, help="needs only id and highlights")
+        parser.add_argument("--system", default="", help="the system's name, in place of the file's column")
+        parser.add_argument("--skip-unknown", action="store_true", help="skip the summaries of other documents")
+        parser.add_argument("--per-document", action="store_true", help="a row for each summary, not each system")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        summaries = read_summaries(options["summaries"], options["system"])
+        scores = scoring.score(summaries, options["documents"], skip_unknown=options["skip_unknown"])
+        if options["per_document"]:
+            rows = ([system, key, *each] for system, by_key in scores.items() for key, each in by_key.items())
+            table = Table(["system", "document", *METRICS], rows)
+        else:
+            means = ([system, *map(fmean, zip(*by_key.values(), strict=True))] for system, by_key in scores.items())
+            table = Table(["system", *METRICS], means)
+        sys.stdout.writelines(csv_lines(table))
+        if len({frozenset(by_key) for by_key in scores.values()}) > 1:
+            counts = ", ".join(f"{system} {len(by_key):,}" for system, by_key in scores.items())
+            self.say(f"The systems cover different documents ({counts}), so their means are not comparable.")

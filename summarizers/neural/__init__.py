@@ -1,0 +1,1 @@
+"""What the trained models share: batches, vocabularies, checkpoints and the training loop."""

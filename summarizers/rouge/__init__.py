@@ -1,0 +1,6 @@
+"""ROUGE as qaeval means it: rouge-score's F1 with stemming, and rougeLsum with one sentence a line."""
+
+from summarizers.rouge.reference import METRICS, Reference, Scores, f1, score
+from summarizers.rouge.stems import tokens
+
+__all__ = ["METRICS", "Reference", "Scores", "f1", "score", "tokens"]

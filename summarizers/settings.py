@@ -1,0 +1,75 @@
+"""What a user can set about a system. Flags and forms are made from `OPTIONS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from summarizers.types import Document, SummarizerError
+
+SENTENCES_BY_SOURCE = {"cnn": 3, "dailymail": 4}
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    help: str
+    metavar: str
+    convert: Callable[[Any], Any]
+    """Takes the value as text or in its own type. Its ValueError says what the value must be."""
+
+    def parse(self, value: Any) -> Any:
+        try:
+            return self.convert(value)
+        except ValueError as error:
+            raise SummarizerError(f"{self.label} {error}.") from error
+
+
+def _up_to(highest: int) -> Callable[[Any], int]:
+    def convert(value: Any) -> int:
+        if not (text := str(value).strip()).isdecimal() or len(text) > 9 or not 1 <= int(text) <= highest:
+            raise ValueError(f"must be a whole number from 1 to {highest:,}")
+        return int(text)
+
+    return convert
+
+
+def _file(value: Any) -> str:
+    """Absolute, since a worker may run in another folder."""
+    if not (path := Path(value).expanduser()).is_file():
+        raise ValueError(f"must be a file, and there is none at {value}")
+    return str(path.resolve())
+
+
+OPTIONS = {
+    "sentences": Option("Sentences (m)", "The most sentences in a summary, whatever the source.", "M", _up_to(50)),
+    "pool": Option("Pool (p)", "How many of the most promising sentences are combined.", "P", _up_to(2000)),
+    "beam": Option("Beam", "How many partial summaries of each length the search keeps.", "N", _up_to(10_000)),
+    "checkpoint": Option("Checkpoint", "A file from `qaeval train`, in place of the shipped one.", "FILE", _file),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """An option that is None takes the system's own default."""
+
+    default_sentences: int = 3
+    """The length of an extract when the document is from neither CNN nor DailyMail."""
+    sentences: int | None = None
+    pool: int | None = None
+    beam: int | None = None
+    checkpoint: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.default_sentences < 1:
+            raise SummarizerError("An extract needs at least one sentence.")
+        for name, option in OPTIONS.items():
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, option.parse(value))
+
+    def given(self) -> dict[str, Any]:
+        """The settings that aren't left to a system."""
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def sentences_for(self, document: Document) -> int:
+        return self.sentences or SENTENCES_BY_SOURCE.get(document.source, self.default_sentences)

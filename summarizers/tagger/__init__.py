@@ -1,0 +1,1 @@
+"""The compression tagger: which words of a sentence can go."""
