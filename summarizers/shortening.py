@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
 
+from summarizers import grammar
 from summarizers.types import Summary
 from summarizers.words import spaces_before, tokenize
 
@@ -14,12 +15,6 @@ _QUOTES = dict.fromkeys(('"', "“", "”", "``", "''", "«", "»"), "double") |
 _OPENING = frozenset(["“", "``", "«", "‘", "`", *_BRACKETS])
 _PREFIXES = frozenset("$£€¥#@")
 _ENDINGS = frozenset(["%", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m"])
-_NEGATIONS = frozenset(["no", "not", "never", "neither", "nor"])
-# A comma after one of these can only have belonged to the words that were removed.
-_LEADING_ON = frozenset(
-    "a an the and but or so yet that because if when while although though as of in on at to for with by from "  # noqa: SIM905
-    "is are was were has have had will would who which".split()
-)
 
 
 class Sentence:
@@ -110,29 +105,36 @@ class Sentence:
         if stops := list(filter(self._is_stop, near)) or list(filter(self._is_stop, far)):
             return stops
         before, after = self.spellings[left], self.spellings[right]
-        if before.lower() in _LEADING_ON:
+        if before.lower() in grammar.LEADING_ON:  # A comma after it can only have belonged to what went.
             return []
         if near and far:
             # Two marks set off what went, unless it was an item of a list: "Leeds, York, Hull and Bath".
             return far[:1] if not before[0].islower() and not after[0].islower() else []
-        return (near or far) if len(marks) == 1 and self.tokens[marks[0]] != "/" else []
+        if len(marks) != 1 or self.tokens[marks[0]] == "/":
+            return []
+        # "Ada[, the miller] ran" must lose its comma, where "Then, [at noon] she ran" may keep it.
+        return far or (near if grammar.may_follow_a_comma(after) else [])
 
     def _is_kept(self, word: range, keep: Sequence[int]) -> bool:
         stem = next((index for index in word if self.tokens[index][0].isalnum()), word.start)
         return bool(keep[stem])
 
     def _can_go(self, span: range) -> bool:
-        gone = [spelling.lower() for spelling in self.spellings[span.start : span.stop]]
-        if gone[-1] in _NEGATIONS or (
-            len(gone) <= 2 and any(w in _NEGATIONS or w[-3:] in ("n't", "n’t") for w in gone)
-        ):
-            return False
-        if span.start == 0:
-            return True
-        article = self.spellings[span.start - 1].lower()
-        if span.stop == len(self.words):
-            return article not in _LEADING_ON
-        return article not in ("a", "an") or (article == "an") == (self.spellings[span.stop][0].lower() in "aeiou")
+        """The tagger was trained on opening sentences, and elsewhere it sometimes marks a part that is needed."""
+        words = [spelling.lower().replace("’", "'") for spelling in self.spellings]
+        cut = grammar.Cut(
+            words[: span.start],
+            words[span.start : span.stop],
+            words[span.stop :],
+            set_off_before=self._is_set_off(span.start),
+            set_off_after=self._is_set_off(span.stop),
+            name_follows="".join(self.spellings[span.stop : span.stop + 1])[:1].isupper(),
+        )
+        return cut.leaves_a_sentence()
+
+    def _is_set_off(self, word: int) -> bool:
+        """Whether punctuation, or an end of the sentence, stands before this word."""
+        return word in (0, len(self.words)) or self.words[word - 1].stop < self.words[word].start
 
     def _is_pause(self, index: int) -> bool:
         return self.tokens[index] in _PAUSES or self.tokens[index].startswith("--")

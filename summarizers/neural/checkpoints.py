@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
@@ -13,6 +16,9 @@ from torch import Tensor, nn
 from summarizers.types import SummarizerError
 
 _FORMAT = 1
+_loading = threading.Lock()
+
+Model = TypeVar("Model")
 
 
 @dataclass(frozen=True)
@@ -30,20 +36,32 @@ def write(path: Path, kind: str, model: nn.Module, about: dict[str, Any]) -> Non
     unfinished.replace(path)
 
 
-def read(path: Path, kind: str) -> Checkpoint:
+def load(path: Path, kind: str, restore: Callable[[Checkpoint], Model]) -> Model:
+    """The model in a file. A process restores it once for all its threads, unless the file changes."""
+    with _loading:
+        return cast(Model, _load(path, path.stat().st_mtime_ns if path.exists() else 0, kind, restore))
+
+
+@lru_cache(maxsize=12)
+def _load(path: Path, _changed: int, kind: str, restore: Callable[[Checkpoint], object]) -> object:
+    checkpoint = read(path)
+    if checkpoint.about["kind"] != kind:
+        raise SummarizerError(f"{path} is a checkpoint of {checkpoint.about['kind']}, not of {kind}.")
+    return restore(checkpoint)
+
+
+def read(path: Path) -> Checkpoint:
     try:
         with path.open("rb") as content:
             sha256 = hashlib.file_digest(content, "sha256").hexdigest()
         with safe_open(path, "pt") as file:
             about = json.loads(file.metadata()["qaeval"])
             weights = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118 - not a dict
-        version, found = int(about["format"]), about["kind"]
+        version = int(about["format"])
     except OSError as error:
         raise SummarizerError(f"{path}: {error.strerror or error}.") from error
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise SummarizerError(f"{path} is not a checkpoint that `qaeval train` wrote, or it is damaged.") from error
     if version > _FORMAT:
         raise SummarizerError(f"{path} was written by a newer qaeval. Upgrade to use it.")
-    if found != kind:
-        raise SummarizerError(f"{path} is a checkpoint of {found}, not of {kind}.")
     return Checkpoint(weights, about, sha256)

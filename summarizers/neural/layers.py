@@ -27,3 +27,20 @@ class BiLSTM(nn.Module):
 def present(lengths: Tensor) -> Tensor:
     """True where a padded batch of these lengths holds an item."""
     return torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
+
+
+def padded(rows: Tensor, lengths: Tensor) -> Tensor:
+    """Runs of rows that lie end to end, as a batch. `[present(lengths)]` undoes it."""
+    mask = present(lengths)
+    return rows.new_zeros(*mask.shape, rows.shape[1]).index_put((mask,), rows)
+
+
+def run_sums(rows: Tensor, lengths: Tensor) -> Tensor:
+    """The sum of each run of rows."""
+    runs = torch.arange(len(lengths), device=lengths.device).repeat_interleave(lengths)
+    return rows.new_zeros(len(lengths), rows.shape[1]).index_add(0, runs, rows)
+
+
+def two_layers(inputs: int, hidden: int) -> nn.Module:
+    """A small network that gives one logit."""
+    return nn.Sequential(nn.Linear(inputs, hidden), nn.Tanh(), nn.Linear(hidden, 1), nn.Flatten(0))

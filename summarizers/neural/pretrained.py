@@ -1,17 +1,33 @@
-"""Word vectors taken from a pretrained encoder. Needs the `hf` extra."""
+"""Pretrained models from Hugging Face or a folder. They need the `hf` extra."""
+
+from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import AutoModel, AutoTokenizer
 
 from summarizers.neural.vocabulary import Vocabulary
+from summarizers.types import SummarizerError
+
+
+def load(name: str, model_class: str = "AutoModel", **tokenizer_options: Any) -> tuple[Any, Any]:
+    """The tokenizer and the model. No code that comes with a model is run."""
+    try:
+        import transformers
+    except ImportError as error:
+        raise SummarizerError(f"{name} needs the hf extra: pip install 'qaeval-platform[hf]'") from error
+    try:
+        model = getattr(transformers, model_class).from_pretrained(name, trust_remote_code=False)
+        return transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False, **tokenizer_options), model
+    except (OSError, ValueError) as error:
+        raise SummarizerError(f"The model {name} can't be loaded: {str(error).strip().splitlines()[0]}") from error
 
 
 @torch.no_grad()
 def word_vectors(name: str, vocabulary: Vocabulary, size: int) -> Tensor:
     """The mean input embedding of each word's pieces, on its first `size` principal axes, with a deviation of 1."""
-    table = AutoModel.from_pretrained(name).get_input_embeddings().weight
-    pieces = AutoTokenizer.from_pretrained(name)([f" {word}" for word in vocabulary.words], add_special_tokens=False)
+    tokenizer, model = load(name)
+    table = model.get_input_embeddings().weight
+    pieces = tokenizer([f" {word}" for word in vocabulary.words], add_special_tokens=False)
     vectors = torch.stack([table[ids or [0]].mean(0) for ids in pieces["input_ids"]])
     vectors = torch.nn.functional.normalize(vectors - vectors.mean(0))
     vectors = vectors @ torch.linalg.eigh(vectors.T.cov())[1][:, -size:]

@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,9 +25,9 @@ def _shape(token: str) -> int:
         not any(map(str.isalnum, token)),
         any(map(str.isdigit, token)),
         len(token) > 1 and token.isupper(),
-        "-" in token and token[0].isupper(),
+        "-" in token and token[:1].isupper(),
         "-" in token,
-        token[0].isupper(),
+        token[:1].isupper(),
         not token.islower(),
         True,
     )
@@ -38,7 +39,7 @@ class Vocabulary:
         """`words` has one spelling of each word. Case, and which digits a number has, make no difference."""
         self.words = list(words)
         self._numbers = {_key(word): number for number, word in enumerate(words, UNKNOWN + 1)}
-        self._features = lru_cache(maxsize=100_000)(self._look_up)
+        self._features = lru_cache(maxsize=300_000)(self._look_up)
 
     @classmethod
     def count(cls, sentences: Iterable[Sequence[str]], size: int) -> "Vocabulary":
@@ -55,7 +56,7 @@ class Vocabulary:
 
     def encode(self, tokens: Sequence[str]) -> NDArray[np.int32]:
         """A row for each token: the numbers of its word, its ending and its shape."""
-        return np.array(list(map(self._features, tokens)), np.int32).reshape(-1, 3)
+        return np.fromiter(chain.from_iterable(map(self._features, tokens)), np.int32).reshape(-1, 3)
 
     def _look_up(self, token: str) -> tuple[int, int, int]:
         key = _key(token)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -97,14 +96,11 @@ class Tagger(nn.Module):
 
 
 def load(path: Path | str = "") -> Tagger:
-    """The tagger in this file, or the one that qaeval ships. A process reads it once, unless the file changes."""
-    path = Path(path or SHIPPED)
-    return _load(path, path.stat().st_mtime_ns if path.exists() else 0)
+    """The tagger in this file, or the one that qaeval ships."""
+    return checkpoints.load(Path(path or SHIPPED), "tagger", _restore)
 
 
-@lru_cache(maxsize=2)
-def _load(path: Path, _changed: int) -> Tagger:
-    checkpoint = checkpoints.read(path, "tagger")
+def _restore(checkpoint: checkpoints.Checkpoint) -> Tagger:
     tagger = Tagger(Vocabulary(checkpoint.about["words"]), Sizes(**checkpoint.about["sizes"]))
     tagger.load_state_dict(checkpoint.weights)
     tagger.decoding, tagger.sha256 = Decoding(**checkpoint.about["decoding"]), checkpoint.sha256

@@ -18,7 +18,7 @@ class Figures:
     sentence_accuracy: float
     """The share of sentences with every token right."""
     compression_ratio: float
-    """Characters kept over characters in all, with a space after each token."""
+    """Characters kept over characters in all, with a space for each word."""
 
     def __str__(self) -> str:
         return (
@@ -34,6 +34,7 @@ def measure(pairs: Sequence[Pair], predictions: Sequence[Sequence[int]]) -> Figu
         for token, wanted, kept in zip(pair.tokens, pair.keep, keep, strict=True):
             both += wanted and kept
             either += wanted + kept
-            characters += len(token) + 1
-            kept_characters += kept * (len(token) + 1)
+            length = len(token) + (token[:1].isalnum() and token != "n't")
+            characters += length
+            kept_characters += kept * length
     return Figures(2 * both / either if either else 1.0, exact / len(pairs), kept_characters / characters)

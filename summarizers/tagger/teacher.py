@@ -9,12 +9,12 @@ from torch import Tensor, nn
 from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
 from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
-from transformers import AutoModel, AutoTokenizer
 
-from summarizers.neural import loop
+from summarizers.neural import loop, pretrained
 from summarizers.neural.batches import by_length
 from summarizers.tagger.model import HINT_SIZE
 from summarizers.tagger.pairs import Pair, measure
+from summarizers.types import SummarizerError
 
 _LAYERS = 8
 """Syntax sits in an encoder's middle layers. Leaving out the rest, and freezing half, more than halves the work."""
@@ -24,8 +24,10 @@ _SENTENCES_PER_FILE = 2000
 class Teacher(nn.Module):
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
-        self.encoder = AutoModel.from_pretrained(name, add_pooling_layer=False)
+        self.tokenizer, self.encoder = pretrained.load(name, add_prefix_space=True)
+        if not hasattr(getattr(self.encoder, "encoder", None), "layer"):
+            raise SummarizerError(f"The teacher must be built like BERT or RoBERTa, and {name} is not.")
+        self.encoder.pooler = None
         layers = self.encoder.encoder.layer = self.encoder.encoder.layer[:_LAYERS]
         for frozen in (self.encoder.embeddings, *layers[: len(layers) // 2]):
             frozen.requires_grad_(False)

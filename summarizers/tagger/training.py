@@ -11,8 +11,10 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
 
 from summarizers.neural import loop
+from summarizers.neural.pretrained import word_vectors
 from summarizers.neural.runs import work_folder
 from summarizers.neural.vocabulary import UNKNOWN, Vocabulary
+from summarizers.tagger import teacher
 from summarizers.tagger.model import HINT_SIZE, Decoding, Sizes, Tagger, load
 from summarizers.tagger.pairs import Figures, Pair, measure
 from summarizers.types import Document, SummarizerError
@@ -60,8 +62,6 @@ def train(pairs: Sequence[Pair], unlabelled: Sequence[Sequence[str]], recipe: Re
     with work_folder(output, pairs, held_out, unlabelled, recipe) as folder:
         lessons, teacher_f1 = [], None
         if unlabelled:
-            from summarizers.tagger import teacher
-
             fitted, teacher_f1 = teacher.train(recipe.teacher, pairs, held_out, recipe.seed, folder)
             lessons = teacher.lessons(fitted, unlabelled, folder)
         tagger = _untrained([*(pair.tokens for pair in pairs), *unlabelled], recipe)
@@ -76,8 +76,6 @@ def _untrained(sentences: Sequence[Sequence[str]], recipe: Recipe) -> Tagger:
     torch.manual_seed(recipe.seed)
     tagger = Tagger(Vocabulary.count(sentences, _VOCABULARY), recipe.sizes)
     if recipe.teacher:
-        from summarizers.neural.pretrained import word_vectors
-
         tagger.words.weight.data = word_vectors(recipe.teacher, tagger.vocabulary, recipe.sizes.word)
     return tagger.to(loop.device())
 

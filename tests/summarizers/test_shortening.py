@@ -47,7 +47,9 @@ def test_tokens_are_cut_as_in_the_compression_data():
         ("It fell <today> - a shock.", "It fell - a shock."),
         ("The players' <new> union wants <about> $5 or 3%.", "The players' union wants $5 or 3%."),
         ("He said 'the players' union won <easily>'.", "He said 'the players' union won'."),
-        ("<Ada>'s mill  fell\u00a0down <today> .", "mill  fell\u00a0down ."),
+        ("<But> Ada's mill  fell\u00a0down <today> .", "Ada's mill  fell\u00a0down ."),
+        ("Ada, <her aunt and her dog> vanished.", "Ada vanished."),
+        ("<Former mayor> Ada Marsh won.", "Ada Marsh won."),
     ],
 )
 def test_removing_a_span_leaves_clean_text(marked, clean):
@@ -56,7 +58,18 @@ def test_removing_a_span_leaves_clean_text(marked, clean):
 
 
 @pytest.mark.parametrize(
-    "marked", ["Ada did <not> win.", "It was an <old> mill.", "She went to <the mill>.", "<All of it goes.>"]
+    "marked",
+    [
+        "Ada did <not> win.",
+        "It was an <old> mill.",
+        "She went to <the mill>.",
+        "<All of it goes.>",
+        "The <24-year-old> has scored.",
+        "<Take a cloth and use it> to shine shoes.",
+        "She addressed <them twice>.",
+        "<When she heard that> he lied, she left.",
+        "She posted <a letter on> the page.",
+    ],
 )
 def test_a_span_whose_loss_would_garble_the_sentence_stays(marked):
     sentence, keep = tagged(marked)
