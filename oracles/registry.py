@@ -1,7 +1,10 @@
 """Every system by name: the plain summarizers and the oracles."""
 
-from summarizers import SummarizerError
-from summarizers.registry import SUMMARIZERS, Summarizer
+import re
+from dataclasses import replace
+
+from summarizers import SummarizerError, plugins
+from summarizers.registry import SUMMARIZERS, Summarizer, hugging_face
 
 ORACLES = (
     Summarizer("gold", "The gold summary: a ceiling for the other systems.", "oracles.gold:summarize", sees_gold=True),
@@ -11,6 +14,13 @@ ORACLES = (
         "oracles.extractive:summarize",
         sees_gold=True,
         options=("sentences", "pool"),
+    ),
+    Summarizer(
+        "oracle-compressive",
+        "Up to seven sentences, less whole droppable phrases, with the best ROUGE against the gold summary.",
+        "oracles.compressive:summarize",
+        sees_gold=True,
+        options=("sentences", "pool", "beam", "checkpoint"),
     ),
     Summarizer(
         "oracle-bow",
@@ -23,11 +33,20 @@ ORACLES = (
 
 
 def available() -> dict[str, Summarizer]:
-    return {summarizer.name: summarizer for summarizer in (*SUMMARIZERS, *ORACLES)}
+    """The systems with a fixed name. Another package can't take a name that is in use."""
+    systems: dict[str, Summarizer] = {}
+    for summarizer in (*SUMMARIZERS, *ORACLES, *plugins.installed()):
+        systems.setdefault(summarizer.name, summarizer)
+    return systems
 
 
 def get(name: str) -> Summarizer:
-    systems = available()
-    if name not in systems:
-        raise SummarizerError(f"There is no system called {name!r}. Choose from: {', '.join(systems)}.")
-    return systems[name]
+    """A name may end in @LABEL, so that a study can hold one system several times, with different options."""
+    if name.startswith("hf:"):
+        return hugging_face(name.removeprefix("hf:").strip())
+    systems, (system, at, label) = available(), name.partition("@")
+    if system not in systems:
+        raise SummarizerError(f"There is no system called {system!r}. Choose from: {', '.join(systems)}, hf:MODEL.")
+    if at and not re.fullmatch(r"[\w.-]{1,50}", label):
+        raise SummarizerError(f"After {system}@, give a label of up to 50 letters, digits, dots and dashes.")
+    return replace(systems[system], name=name)

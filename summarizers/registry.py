@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from summarizers import Document, Settings, SummarizerError, Summary
-from summarizers.settings import OPTIONS
+from summarizers.settings import OPTIONS, Settings
 from summarizers.text import has_word
+from summarizers.types import Document, SummarizerError, Summary
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Summarizer:
     sees_gold: bool = False
     options: tuple[str, ...] = ()
     """The names in `settings.OPTIONS` that it heeds."""
+    arguments: tuple[str, ...] = ()
+    """Passed to the function first, for a family of systems such as `hf:MODEL`."""
 
     def parse(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Options as a user gave them, checked and typed. An empty one is left out, and so takes its default."""
@@ -36,12 +39,33 @@ class Summarizer:
             document = replace(document, highlights=())
         elif not document.highlights:
             raise SummarizerError(f"{self.name} needs a gold summary, and this document has no highlights.")
-        summary: Summary = resolve_name(self.function)(document, settings or Settings())
+        summary: Summary = resolve_name(self.function)(*self.arguments, document, settings or Settings())
         if not any(map(has_word, summary.sentences)):
             raise SummarizerError(f"{self.name} kept no word of this document.")
         return summary
 
 
+def hugging_face(model: str) -> Summarizer:
+    if not model:
+        raise SummarizerError("Name a model after hf:, such as hf:facebook/bart-large-cnn, or a folder.")
+    if model.startswith((".", "~", "/")) or Path(model, "config.json").is_file():
+        if not Path(model).expanduser().is_dir():
+            raise SummarizerError(f"There is no folder {model}.")
+        model = str(Path(model).expanduser().resolve())  # A worker may run in another folder.
+    return Summarizer(f"hf:{model}", "A Hugging Face model.", "summarizers.hf:summarize", arguments=(model,))
+
+
+def _trained(name: str, description: str, length_option: str = "length_bias") -> Summarizer:
+    function, options = "summarizers.learned.systems:summarize", (length_option, "checkpoint")
+    return Summarizer(name, f"{description} Trained on CNN.", function, options=options, arguments=(name,))
+
+
+TRAINED = (
+    _trained("exconsumm-extractive", "EXCONSUMM Extractive: whole sentences, as many as the model sees fit."),
+    _trained("exconsumm-compressive", "EXCONSUMM Compressive: sentences less whole phrases."),
+    _trained("exconsumm-bow", "EXCONSUMM BOW: sentences less single words, an ungrammatical baseline."),
+    _trained("refresh", "REFRESH: a ranker's top sentences, 3 for CNN and 4 for DailyMail.", "sentences"),
+)
 SUMMARIZERS = (
     Summarizer(
         "lead",
@@ -49,4 +73,5 @@ SUMMARIZERS = (
         "summarizers.lead:summarize",
         options=("sentences",),
     ),
+    *TRAINED,
 )

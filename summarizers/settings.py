@@ -1,5 +1,6 @@
 """What a user can set about a system. Flags and forms are made from `OPTIONS`."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,10 +42,35 @@ def _file(value: Any) -> str:
     return str(path.resolve())
 
 
+def _biases(value: Any) -> str:
+    """Such as "dailymail=1, cnn=0". A bare number is for every source that isn't named."""
+    return ", ".join(f"{source}={bias:g}".lstrip("=") for source, bias in _read_biases(str(value)).items())
+
+
+def _read_biases(text: str) -> dict[str, float]:
+    biases = {}
+    for part in text.split(","):
+        source, _, number = part.rpartition("=")
+        if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", number.strip()) or abs(float(number)) > 10:
+            raise ValueError("must be a number from -10 to 10, or a list such as dailymail=1, cnn=-0.5")
+        biases[_plain(source)] = float(number)
+    return biases
+
+
+def _plain(source: str) -> str:
+    return re.sub(r"[\W_]+", "", source.casefold())
+
+
 OPTIONS = {
     "sentences": Option("Sentences (m)", "The most sentences in a summary, whatever the source.", "M", _up_to(50)),
     "pool": Option("Pool (p)", "How many of the most promising sentences are combined.", "P", _up_to(2000)),
     "beam": Option("Beam", "How many partial summaries of each length the search keeps.", "N", _up_to(10_000)),
+    "length_bias": Option(
+        "Length bias",
+        "Above 0 for longer summaries, and below for shorter. By source: dailymail=1, cnn=0.",
+        "BIAS",
+        _biases,
+    ),
     "checkpoint": Option("Checkpoint", "A file from `qaeval train`, in place of the shipped one.", "FILE", _file),
 }
 
@@ -58,6 +84,7 @@ class Settings:
     sentences: int | None = None
     pool: int | None = None
     beam: int | None = None
+    length_bias: str | None = None
     checkpoint: str | None = None
 
     def __post_init__(self) -> None:
@@ -73,3 +100,7 @@ class Settings:
 
     def sentences_for(self, document: Document) -> int:
         return self.sentences or SENTENCES_BY_SOURCE.get(document.source, self.default_sentences)
+
+    def length_bias_for(self, document: Document) -> float:
+        biases = _read_biases(self.length_bias or "0")
+        return biases.get(_plain(document.source), biases.get("", 0.0))

@@ -1,6 +1,8 @@
 """Sentences and words."""
 
+import hashlib
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
@@ -56,3 +58,9 @@ def _continues(sentence: str, piece: str) -> bool:
 def count_words(sentences: Iterable[str]) -> int:
     """Count what stands between spaces, leaving out bare punctuation so that tokenised text isn't longer."""
     return sum(has_word(word) for sentence in sentences for word in sentence.split())
+
+
+def text_hash(sentences: Iterable[str]) -> str:
+    """The same for copies of an article that differ only in case, spacing or punctuation."""
+    text = unicodedata.normalize("NFKC", " ".join(sentences)).casefold()
+    return hashlib.sha256((re.sub(r"[\W_]+", "", text) or text).encode()).hexdigest()

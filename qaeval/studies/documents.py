@@ -1,10 +1,7 @@
 """Adding and removing a study's documents."""
 
 import dataclasses
-import hashlib
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db.models import QuerySet
 
@@ -16,12 +13,7 @@ from qaeval.models import Document, Study
 from qaeval.phrases import count, listing, quoted
 from qaeval.studies.access import editing
 from qaeval.studies.outcome import Outcome
-
-
-def text_hash(sentences: Iterable[str]) -> str:
-    """The same for copies of an article that differ only in case, spacing or punctuation."""
-    text = unicodedata.normalize("NFKC", " ".join(sentences)).casefold()
-    return hashlib.sha256((re.sub(r"[\W_]+", "", text) or text).encode()).hexdigest()
+from summarizers.text import text_hash
 
 
 def as_plain(document: Document) -> summarizers.Document:

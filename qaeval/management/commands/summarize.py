@@ -18,7 +18,9 @@ class Command(base.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("documents", metavar="DOCUMENTS", type=Path)
-        parser.add_argument("--system", metavar="NAME", required=True, help=", ".join(registry.available()))
+        parser.add_argument(
+            "--system", metavar="NAME", required=True, help=", ".join([*registry.available(), "hf:MODEL"])
+        )
         system_flags.add(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -30,5 +32,7 @@ class Command(base.Command):
                 summary = summarizer.summarize(record.document, settings)
             except SummarizerError as error:
                 raise record.place.error(str(error)) from error
+            if cut := summary.provenance.get("cut"):
+                tqdm.write(str(record.place.error(cut)), sys.stderr)
             line = {"id": record.document.id, "system": summarizer.name, "sentences": summary.sentences}
             print(json.dumps(line, ensure_ascii=False))

@@ -1,0 +1,1 @@
+"""The trained summarizers: EXCONSUMM and REFRESH, which share an encoder."""

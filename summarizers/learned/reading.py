@@ -1,0 +1,91 @@
+"""One model's reading of one document, from which summaries of any length can be decoded."""
+
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from summarizers.learned import examples
+from summarizers.learned.article import Article
+from summarizers.learned.encoder import Encoding
+from summarizers.learned.exconsumm import Decoding, ExConSumm
+from summarizers.learned.refresh import Refresh
+from summarizers.shortening import Sentence, shortened
+from summarizers.tagger import model as tagger
+from summarizers.text import has_word
+from summarizers.types import Document, Summary
+from summarizers.typography import capitalised
+
+Model = ExConSumm | Refresh
+
+
+class Reading:
+    """What doesn't depend on the model's weights is worked out once, so validation can use a reading many times."""
+
+    def __init__(self, system: str, document: Document) -> None:
+        self.system, self.document = system, document
+        self._spans: dict[int, tuple[Sentence, list[range], NDArray[np.int8]]] = {}
+
+    @cached_property
+    def article(self) -> Article:
+        return Article.of(self.document)
+
+    @torch.inference_mode()
+    def encode(self, model: Model) -> Encoding:
+        encoding: Encoding = model.encoder([self.article])
+        return encoding
+
+    @torch.inference_mode()
+    def top(self, model: Refresh, encoding: Encoding, count: int) -> Summary:
+        return self.document.extract(self._ranked(model(encoding).tolist())[:count])
+
+    def decode(self, model: ExConSumm, encoding: Encoding, decoding: Decoding) -> Summary:
+        """If the model keeps nothing, the bar comes down to its best sentence."""
+        decoded = model.decode(self.article, encoding, self.roles, decoding)
+        ranked = self._ranked(decoded.z)
+        if not decoded.choices and ranked and ranked[0] < len(decoded.z):
+            lowered = replace(decoding, sentence_bias=1e-4 - decoded.z[ranked[0]])
+            decoded = model.decode(self.article, encoding, self.roles, lowered)
+        if not (choices := [choice for choice in decoded.choices if choice.position in ranked]):
+            return self.document.extract(ranked[:1])
+        if not model.compresses:
+            return self.document.extract(choice.position for choice in choices)
+        chosen = {}
+        for choice in choices:
+            sentence, spans, _ = self._parsed(choice.position)
+            dropped = [span for span in spans if not choice.y[sentence.words[span.start].start]]
+            chosen[choice.position] = (sentence, sentence.without(dropped, bare=self.system == "exconsumm-bow"))
+        summary = shortened(chosen)
+        # A sentence that has lost its opening words gets a new capital, if it had one.
+        originals = (self.document.sentences[position] for position in chosen)
+        texts = (
+            capitalised(new) if old != old.lower() else new
+            for old, new in zip(originals, summary.sentences, strict=True)
+        )
+        return replace(summary, sentences=tuple(texts))
+
+    def _ranked(self, logits: list[float]) -> list[int]:
+        order = sorted(range(len(logits)), key=lambda position: -logits[position])
+        sentences = self.document.sentences
+        later = (position for position in range(len(logits), len(sentences)) if has_word(sentences[position]))
+        return [position for position in order if has_word(sentences[position])] or list(islice(later, 1))
+
+    def roles(self, position: int) -> NDArray[np.int8]:
+        return self._parsed(position)[2]
+
+    def _parsed(self, position: int) -> tuple[Sentence, list[range], NDArray[np.int8]]:
+        if position not in self._spans:
+            sentence = Sentence(self.document.sentences[position])
+            spans = removable_spans(self.system, sentence)
+            self._spans[position] = (sentence, spans, examples.roles(sentence, spans))
+        return self._spans[position]
+
+
+def removable_spans(system: str, sentence: Sentence) -> list[range]:
+    """What a system may drop, which is what its oracle may: any word, whole tagged spans, or nothing."""
+    if system == "exconsumm-bow":
+        return [range(number, number + 1) for number in range(len(sentence.words))]
+    return sentence.spans(tagger.load().tag([sentence.tokens])[0]) if system == "exconsumm-compressive" else []

@@ -1,0 +1,31 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from oracles import registry
+from summarizers import Document, plugins
+
+MANUAL = Path(__file__).parents[2] / "docs" / "systems.md"
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    def install(entry_points):
+        (tmp_path / "mine-1.dist-info").mkdir()
+        (tmp_path / "mine-1.dist-info" / "METADATA").write_text("Name: mine\nVersion: 1\n")
+        (tmp_path / "mine-1.dist-info" / "entry_points.txt").write_text(f"[qaeval.summarizers]\n{entry_points}")
+        monkeypatch.syspath_prepend(tmp_path)
+        plugins.installed.cache_clear()
+
+    yield install
+    plugins.installed.cache_clear()
+
+
+def test_the_manuals_example_works_beside_a_broken_package(install, tmp_path, caplog):
+    (tmp_path / "longest.py").write_text(re.search(r"```python\n(# longest.py.*?)```", MANUAL.read_text(), re.S)[1])
+    install("longest = longest:SYSTEM\nbroken = nowhere:SYSTEM\nodd = os:sep\n")
+    document = Document("d", ("Hi.", "The mill fell down.", "It was old.", "No.", "Ada was sad."))
+    assert registry.get("longest").summarize(document).selected == (1, 2, 4)
+    assert "broken (nowhere:SYSTEM) can't be loaded" in caplog.text
+    assert "odd (os:sep) is not" in caplog.text
