@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from importlib import import_module
+from pathlib import Path
+
+from qaeval.errors import QaevalError
+
+BENCHMARKS = {
+    "extractive": "oracle-extractive against the obvious loop: same scores, and the ratio of speeds",
+    "tagger": "the tagger's figures on the dev pairs",
+    "compressive": "oracle-compressive against oracle-extractive and exhaustive search, and its speed",
+    "labelling": "the time and memory of `qaeval label`, for a corpus and for ten times as much",
+    "oracles": "ROUGE of LEAD and the oracles on the whole test split",
+    "systems": "ROUGE and lengths of the trained summarizers on the whole test split",
+    "inference": "the speed and memory of the trained summarizers",
+}
+
+
+def main() -> None:
+    parser = ArgumentParser("python -m benchmarks", description="Prints Markdown tables.")
+    about = "; ".join(f"{name}: {text}" for name, text in BENCHMARKS.items())
+    parser.add_argument("names", metavar="NAME", nargs="*", help=f"default: all. {about}")
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="see docs/architecture.md")
+    parser.add_argument("--documents", type=int, metavar="N", help="at most N from each source, for a quick look")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(BENCHMARKS):
+        parser.error(f"there is no benchmark called {unknown.pop()}")
+    for name in arguments.names or BENCHMARKS:
+        print(f"\n## {BENCHMARKS[name]}\n", flush=True)
+        try:
+            import_module(f"benchmarks.{name}").run(arguments.data, arguments.documents)
+        except QaevalError as error:
+            parser.exit(1, f"{error} Is --data right?\n")
+
+
+if __name__ == "__main__":
+    main()
