@@ -1,16 +1,18 @@
 """Choosing systems, watching generation, and reading summaries side by side."""
 
 from itertools import repeat
+from pathlib import Path
 from typing import Any
 
 from django.contrib import messages
 
 from oracles import registry
+from qaeval import home
 from qaeval.admin.base import DocumentPage
 from qaeval.admin.uploads import TakesUploads
 from qaeval.errors import QaevalError
-from qaeval.models import Document, Job, Summary, System
-from qaeval.studies import generation, summaries
+from qaeval.models import Document, Job, Study, Summary, System
+from qaeval.studies import generation, presentation, summaries
 from summarizers.labels import Labels
 from summarizers.settings import OPTIONS
 
@@ -32,13 +34,15 @@ class Systems(TakesUploads):
         }
 
     def do_generate(self) -> None:
-        if not (names := self.request.POST.getlist("systems")):
-            raise QaevalError("Tick at least one system.")
+        if not (names := [name.strip() for name in self.request.POST.getlist("systems") if name.strip()]):
+            raise QaevalError("Tick at least one system, or type its name.")
         generation.request(self.study, names)
 
     def do_configure(self) -> None:
         system = self.chosen(self.study.systems.filter(generated=True))
         options = {field["name"]: field["value"] for field in self._option_fields(system)}
+        if options.get("checkpoint") and options["checkpoint"] not in _checkpoints(system):
+            raise QaevalError("Choose one of the listed checkpoints.")
         generation.request(self.study, [system.name], options)
 
     def _option_fields(self, system: System) -> list[dict[str, Any]]:
@@ -46,7 +50,13 @@ class Systems(TakesUploads):
         typed = self.posted("configure")
         values = typed if typed and typed.get("id") == str(system.pk) else system.options
         return [
-            {"name": name, "option": OPTIONS[name], "value": values.get(name, ""), "typed": values is typed}
+            {
+                "name": name,
+                "option": OPTIONS[name],
+                "value": values.get(name, ""),
+                "typed": values is typed,
+                "choices": _checkpoints(system) if name == "checkpoint" else None,
+            }
             for name in generation.option_names(system)
         ]
 
@@ -56,6 +66,15 @@ class Systems(TakesUploads):
         messages.success(self.request, f"Removed {system.name}.")
 
 
+def _checkpoints(system: System) -> dict[str, str]:
+    """Each path that the form may set, with its name. A page never names other files of the server."""
+    paths = [
+        *map(str, sorted(home.directory("models").resolve().glob("*.safetensors"))),
+        system.options.get("checkpoint"),
+    ]
+    return {"": "The shipped one"} | {path: Path(path).name for path in paths if path}
+
+
 class Summaries(DocumentPage):
     name = "summaries"
 
@@ -63,7 +82,7 @@ class Summaries(DocumentPage):
         if (document := self.document()) is None:
             return {}
         made = {summary.system_id: summary for summary in document.summaries.all()}
-        columns = [_column(system, made.get(system.pk), document) for system in self.study.systems.all()]
+        columns = [_column(self.study, system, made.get(system.pk), document) for system in self.study.systems.all()]
         marked = [column for column in columns if column["pieces"]]
         shown = next((c for c in marked if str(c["system"].pk) == self.request.GET.get("system")), None)
         shown = shown or next((column for column in marked if column["shortened"]), None) or next(iter(marked), None)
@@ -76,11 +95,12 @@ class Summaries(DocumentPage):
         }
 
 
-def _column(system: System, summary: Summary | None, document: Document) -> dict[str, Any]:
+def _column(study: Study, system: System, summary: Summary | None, document: Document) -> dict[str, Any]:
     labels = Labels(**summary.labels) if summary and summary.labels else None
     return {
         "system": system,
         "summary": summary,
+        "sentences": summary and presentation.shown(study, summary, document),
         "pieces": labels and labels.pieces(document.sentences),
         "shortened": labels and not all(map(all, labels.y)),
     }

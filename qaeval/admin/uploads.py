@@ -24,6 +24,8 @@ class TakesUploads(StudyPage):
             Upload(file.name or "the file", file.read()),
             replace="replace" in data,
             system=data.get("system", "").strip(),
+            column=data.get("column", "").strip(),
+            as_typed="as_typed" in data,
             skip_unknown="skip_unknown" in data,
             actor=self.actor,
         )

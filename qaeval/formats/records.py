@@ -45,6 +45,8 @@ class SummaryRecord:
     document: str
     system: str
     sentences: list[str]
+    exported: bool = False
+    """qaeval wrote the row, so its text is final."""
 
 
 @dataclass(frozen=True)
@@ -119,15 +121,22 @@ def read_questions(source: Source) -> list[QuestionRecord]:
     ]
 
 
-def read_summaries(source: Source, system: str = "") -> list[SummaryRecord]:
-    """`system` names the system for a file that doesn't, and overrides the file's own name."""
+def read_summaries(source: Source, system: str = "", column: str = "") -> list[SummaryRecord]:
+    """`system` names the system for a file that doesn't, and overrides the file's own name.
+
+    `column` holds the text, in a file with a column for each system. It is the system's name too, unless one is given.
+    """
     aliases = {"document": _DOCUMENT_ID, "system": ("model",), "summary": ("sentences", "output", "text")}
-    required = ("document", "summary") if system else ("document", "system", "summary")
+    system, text = system or column, column or "summary"
+    required = ("document", text) if system else ("document", "system", text)
     records = []
-    for row in read_rows(source, Columns(required, ("sentences",), aliases)):
+    for row in read_rows(
+        source, Columns(required, ("provenance", "simulated", *([] if column else ["sentences"])), aliases)
+    ):
         name = _name(Row(row.place, {"system": system}) if system else row, "system")
-        sentences = row.items("sentences", split_sentences) or row.items("summary", split_sentences)
-        records.append(SummaryRecord(row.place, _name(row, "document"), name, sentences))
+        sentences = row.items("sentences", split_sentences) or row.items(text, split_sentences)
+        exported = {"provenance", "simulated"} <= row.values.keys()
+        records.append(SummaryRecord(row.place, _name(row, "document"), name, sentences, exported))
     return records
 
 

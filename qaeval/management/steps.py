@@ -16,8 +16,8 @@ from summarizers.rouge import METRICS
 
 
 def generate(study: Study, systems: Sequence[str], wait: Callable[[Sequence[Job], str], None], **options: Any) -> None:
-    wait(generation.request(study, systems, options), "Generating summaries")
-    if failed := list(generation.failures(study).filter(system__name__in=systems)):
+    wait(jobs := generation.request(study, systems, options), "Generating summaries")
+    if failed := list(generation.failures(study).filter(system__name__in=[job.target for job in jobs])):
         lines = [f"{count(len(failed), 'summary', 'summaries')} failed. The same command tries those again."]
         lines += [f"{summary.system} on {summary.document}: {summary.error}" for summary in failed[:20]]
         raise QaevalError("\n- ".join(lines))

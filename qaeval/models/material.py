@@ -64,6 +64,7 @@ class Summary(models.Model):
     system = models.ForeignKey(System, models.CASCADE, related_name="summaries")
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     sentences = models.JSONField(default=list)
+    shown = models.JSONField(null=True, blank=True, help_text="What workers read, if launching restyled it.")
     words = models.PositiveIntegerField(default=0)
     provenance = models.JSONField(default=dict, help_text="The version, settings and sentences that produced it.")
     labels = models.JSONField(null=True, blank=True, help_text="z, tokens and y, if it was cut from the article.")

@@ -33,6 +33,11 @@ class Study(models.Model):
         PAUSED = "paused"
         CLOSED = "closed"
 
+    class Typography(models.TextChoices):
+        UNCHANGED = "unchanged", "As each system wrote it"
+        UNIFORM = "uniform", "Uniform, with the article's capitals"
+        LOWER = "lower", "Uniform, all in lower case"
+
     team = models.ForeignKey(Team, models.PROTECT, related_name="studies")
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     name = models.CharField(max_length=200, help_text="Workers never see this.")
@@ -70,6 +75,14 @@ class Study(models.Model):
         default=3,
         validators=[MinValueValidator(1), MaxValueValidator(50)],
         help_text="For LEAD and the oracles. CNN articles always get 3, and DailyMail articles 4.",
+    )
+    typography = models.CharField(
+        "case and spacing",
+        max_length=10,
+        choices=Typography,
+        default=Typography.UNCHANGED,
+        help_text="Give every summary the same case, spacing, quotes and full stops, so that workers can't tell "
+        "systems apart by them. The stored summaries and their ROUGE stay as they are.",
     )
 
     title = models.CharField("title for workers", max_length=128, default=wording.TITLE)

@@ -1,5 +1,6 @@
 """What a reader of a study's scores must be told."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from django.db.models import Count, Q
@@ -55,7 +56,22 @@ def _caveats(study: Study) -> Iterator[str]:
         yield f"{count(voided, 'question')} voided for all systems."
     if amendments := study.events.filter(amendment=True).count():
         yield f"{count(amendments, 'amendment')} to the questions; see the log."
+    yield from _model_caveats(study)
     if unscored := summaries.ready(study).filter(rouge1=None).values("document").distinct().count():
         yield f"ROUGE leaves out {count(unscored, 'document')} with no gold summary that it can read."
     if written := questions.filter(origin__startswith=MODEL_WRITTEN).count():
         yield f"{written:,} of {count(questions.count(), 'question')} model-written."
+
+
+def _model_caveats(study: Study) -> Iterator[str]:
+    ready = summaries.ready(study).order_by("system_id")
+    outside = ready.filter(provenance__has_key="trained_on")
+    sources: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for name, provenance, source in outside.values_list("system__name", "provenance", "document__source"):
+        sources[name, provenance["trained_on"]][source or "no named source"] += 1
+    for (name, trained_on), counts in sources.items():
+        where = listing(f"{number:,} from {source}" for source, number in counts.most_common())
+        documents = count(counts.total(), "document")
+        yield f"{name} was trained on {trained_on}, and ran outside that domain on {documents} ({where})."
+    for name, number in ready.filter(provenance__has_key="cut").values_list("system__name").annotate(Count("pk")):
+        yield f"{name} read only the start of {count(number, 'long article')}."

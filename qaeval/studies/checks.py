@@ -11,7 +11,7 @@ from django.db.models import Q
 from qaeval.grading.normalise import normalise
 from qaeval.models import Assignment, Question, Study, Summary
 from qaeval.phrases import count, listing, quoted
-from qaeval.studies import documents
+from qaeval.studies import documents, presentation
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def problems(study: Study) -> list[Finding]:
 
 def warnings(study: Study) -> list[Finding]:
     """What may be a mistake."""
-    return [*_give_aways(study), *_named_systems(study), *_earlier_readers(study)]
+    return [*_give_aways(study), *_named_systems(study), *_telltale_typography(study), *_earlier_readers(study)]
 
 
 def _twin_documents(study: Study) -> Iterator[Finding]:
@@ -120,6 +120,11 @@ def _named_systems(study: Study) -> Iterator[Finding]:
     names = [system.name for system in study.systems.all()]
     if named := [name for name in names if len(name) > 2 and f" {normalise(name)} " in shown]:
         yield Finding("settings", f"The text for workers may name a system: {listing(named)}.")
+
+
+def _telltale_typography(study: Study) -> Iterator[Finding]:
+    if warning := presentation.warning(study):
+        yield Finding("settings", warning)
 
 
 def _earlier_readers(study: Study) -> Iterator[Finding]:

@@ -10,7 +10,14 @@ from qaeval.studies.access import locked, log
 
 ALWAYS_EDITABLE = ("name", "notes", "rubric")
 WORKER_TEXTS = ("title", "instructions", "consent")
-DESIGN = ("workers_per_summary", "tasks_per_worker", "task_minutes", "exclude_earlier_readers", "default_sentences")
+DESIGN = (
+    "workers_per_summary",
+    "tasks_per_worker",
+    "task_minutes",
+    "exclude_earlier_readers",
+    "default_sentences",
+    "typography",
+)
 FROZEN_AT_LAUNCH = WORKER_TEXTS + DESIGN
 
 

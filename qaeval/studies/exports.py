@@ -11,7 +11,7 @@ from qaeval.errors import QaevalError
 from qaeval.formats.cells import write_alternatives, write_list
 from qaeval.formats.writing import Table, csv_lines
 from qaeval.models import Answer, Assignment, Mark, Question, Study
-from qaeval.studies import caveats, results, summaries
+from qaeval.studies import caveats, presentation, results, summaries
 from summarizers.rouge import METRICS
 from summarizers.text import split_sentences
 
@@ -86,12 +86,16 @@ def _answers(study: Study) -> Table:
 
 
 def _summaries(study: Study) -> Table:
-    ready = summaries.ready(study).order_by("document_id", "system_id")
-    rows = ready.values_list("document__key", "system__name", "sentences", "words", *METRICS).iterator()
-    return Table(
-        ["document", "system", "summary", "words", *METRICS],
-        ([key, name, _sentences_cell(sentences), *measures] for key, name, sentences, *measures in rows),
+    ready = summaries.ready(study).select_related("document", "system").order_by("document_id", "system_id")
+    rows = (
+        [
+            *(s.document.key, s.system.name, _sentences_cell(s.sentences), s.words),
+            *(getattr(s, metric) for metric in METRICS),
+            *("\n".join(presentation.shown(study, s)), json.dumps(s.provenance, ensure_ascii=False, sort_keys=True)),
+        ]
+        for s in ready.iterator()
     )
+    return Table(["document", "system", "summary", "words", *METRICS, "shown", "provenance"], rows)
 
 
 def _labels(study: Study) -> Table:

@@ -9,7 +9,9 @@ from django.db.models import Count, Q, QuerySet
 from oracles import registry
 from qaeval import __version__
 from qaeval.errors import QaevalError
+from qaeval.formats.records import LONGEST_NAME
 from qaeval.models import Job, Study, Summary, System
+from qaeval.phrases import quoted
 from qaeval.studies import jobs
 from qaeval.studies.access import editing
 from qaeval.studies.documents import as_plain
@@ -33,6 +35,8 @@ def request(study: Study, names: Iterable[str], options: Mapping[str, Any] | Non
         chosen = [registry.get(name) for name in dict.fromkeys(names)]
         if unused := [name for name in options if not any(name in summarizer.options for summarizer in chosen)]:
             raise QaevalError(f"None of these systems has the option {unused[0]}.")
+        if long := [summarizer.name for summarizer in chosen if len(summarizer.name) > LONGEST_NAME]:
+            raise QaevalError(f"A system's name may have {LONGEST_NAME} characters, and {quoted(long[0])} has more.")
         changes = {s.name: s.parse({name: options[name] for name in s.options if name in options}) for s in chosen}
     except SummarizerError as error:
         raise QaevalError(str(error)) from error

@@ -9,7 +9,7 @@ from django.utils import timezone
 from qaeval.errors import QaevalError
 from qaeval.models import Document, Job, Question, Study, System
 from qaeval.models.study import random_key
-from qaeval.studies import checks, jobs, slots, summaries
+from qaeval.studies import checks, jobs, presentation, slots, summaries
 from qaeval.studies.access import check_new_slug, free_slug, locked, log
 
 Row = TypeVar("Row", bound=models.Model)
@@ -35,6 +35,7 @@ def launch(study: Study, recruiter: str, options: Mapping[str, Any], actor: str 
         study.state, study.launched_at = Study.State.OPEN, timezone.now()
         study.recruiter, study.recruiter_options = recruiter, dict(options)
         study.save()
+        presentation.freeze(study)
         slots.create(study)
         log(study, f"Launched via {recruiter}: {checks.Design.of(study)}", actor)
 
@@ -77,6 +78,7 @@ def clone(study: Study, slug: str = "", actor: str = "", **changes: Any) -> Stud
         systems = _copy(System.objects.filter(study=study), study_id={study.pk: copy.pk})
         _copy(Question.objects.filter(document__study=study, void_reason=""), document_id=documents)
         _copy(summaries.ready(study), document_id=documents, system_id=systems)
+        summaries.ready(copy).update(shown=None)
         log(copy, f"Cloned from {study.slug}.", actor)
     return copy
 

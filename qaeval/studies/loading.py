@@ -9,7 +9,7 @@ from qaeval.errors import QaevalError
 from qaeval.formats import records
 from qaeval.formats.reading import Source
 from qaeval.models import Study
-from qaeval.studies import access, documents, imported_answers, questions, summaries
+from qaeval.studies import access, configuration, documents, imported_answers, presentation, questions, summaries
 from qaeval.studies.outcome import Outcome
 
 KINDS = ("documents", "questions", "summaries", "answers")
@@ -22,13 +22,18 @@ def load(
     *,
     replace: bool = False,
     system: str = "",
+    column: str = "",
     skip_unknown: bool = False,
+    as_typed: bool = False,
+    typography: str = "",
     prune: bool = False,
     actor: str = "",
 ) -> Outcome:
     """Load a file, creating the study if it is new. `prune` then removes the documents that have no questions."""
-    if kind != "summaries" and (system or skip_unknown):
-        raise QaevalError("A system's name, and skipping unknown documents, apply only to summaries.")
+    if kind != "summaries" and (system or column or skip_unknown or as_typed):
+        raise QaevalError(
+            "A system's name or column, skipping unknown documents, and keeping tokens apply only to summaries."
+        )
     if kind != "questions" and prune:
         raise QaevalError("Pruning applies only to questions.")
     if kind == "answers" and replace:
@@ -42,8 +47,8 @@ def load(
         case "questions":
             store = partial(questions.add, records=records.read_questions(source), replace=replace, prune=prune)
         case "summaries":
-            read = records.read_summaries(source, system)
-            store = partial(summaries.add, records=read, replace=replace, skip_unknown=skip_unknown)
+            read = records.read_summaries(source, system, column)
+            store = partial(summaries.add, records=read, replace=replace, skip_unknown=skip_unknown, as_typed=as_typed)
         case "answers":
             store = partial(imported_answers.add, records=records.read_answers(source))
         case _:
@@ -52,4 +57,8 @@ def load(
         study = access.get_or_create(slug)
         outcome = store(study)
         access.log(study, f"Loaded {source.name}. {outcome}", actor)
+        if typography:
+            configuration.change(study, {"typography": Study.Typography(typography)}, actor)
+    if kind == "summaries" and (warning := presentation.warning(study)):
+        outcome.warnings.append(warning)
     return outcome

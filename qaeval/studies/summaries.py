@@ -1,5 +1,6 @@
 """Systems, and summaries that were made elsewhere."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from qaeval.studies.access import editing
 from qaeval.studies.outcome import Outcome
 from summarizers import rouge
 from summarizers.text import count_words
+from summarizers.typography import detokenize
 
 
 def ready(study: Study) -> QuerySet[Summary]:
@@ -27,9 +29,17 @@ def measures(sentences: Sequence[str], highlights: Sequence[str]) -> dict[str, A
 
 
 def add(
-    study: Study, records: Sequence[SummaryRecord], *, replace: bool = False, skip_unknown: bool = False
+    study: Study,
+    records: Sequence[SummaryRecord],
+    *,
+    replace: bool = False,
+    skip_unknown: bool = False,
+    as_typed: bool = False,
 ) -> Outcome:
-    """With `replace`, the records become all the summaries of the systems that they name."""
+    """With `replace`, the records become all the summaries of the systems that they name.
+
+    Tokenised summaries are turned back into ordinary text, unless `as_typed`.
+    """
     outcome = Outcome("summaries")
     with editing(study):
         ids, highlights = documents.ids_by_key(study), dict(study.documents.values_list("key", "highlights"))
@@ -38,6 +48,7 @@ def add(
             if not kept:
                 raise QaevalError(f"{records[0].place.file}: no row is for a document of this study.")
             outcome.skipped, records = len(records) - len(kept), kept
+        typed, records = records, [record if as_typed or record.exported else _as_text(record) for record in records]
         names = dict.fromkeys(record.system for record in records)
         systems = {name: study.systems.get_or_create(name=name)[0] for name in names}
         known = {(s.document_id, s.system_id): s for s in Summary.objects.filter(system__in=systems.values())}
@@ -64,6 +75,8 @@ def add(
         if replace:
             outcome.removed = _remove(study, [s for key, s in known.items() if wanted.get(key) is not s])
         outcome.added = len(Summary.objects.bulk_create(s for s in wanted.values() if s.pk is None))
+    if joined := sum(before != after for before, after in zip(typed, records, strict=True)):
+        outcome.warnings.append(f"Turned tokens back into text in {count(joined, 'summary', 'summaries')}.")
     if empty := sum(not summary.words for summary in wanted.values()):
         outcome.warnings.append(f"{count(empty, 'empty summary', 'empty summaries')}. The study can't launch with any.")
     return outcome
@@ -75,6 +88,10 @@ def remove_system(system: System) -> None:
             raise QaevalError(f"{system.name} has answers, so it must stay. Clone the study instead.")
         system.study.jobs.filter(kind=Job.Kind.GENERATE, target=system.name).delete()
         system.delete()
+
+
+def _as_text(record: SummaryRecord) -> SummaryRecord:
+    return dataclasses.replace(record, sentences=detokenize(record.sentences))
 
 
 def _imported(key: tuple[int, int], record: SummaryRecord, highlights: Sequence[str]) -> Summary:

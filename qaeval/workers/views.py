@@ -12,7 +12,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 
 from qaeval.models import Assignment, Study, Summary
-from qaeval.studies import assigning, submitting
+from qaeval.studies import assigning, presentation, submitting
 from qaeval.workers import tokens
 from qaeval.workers.forms import LONGEST_ANSWER, AnswerForm
 
@@ -43,7 +43,7 @@ def not_open(request: HttpRequest, study: Study, advice: str = "") -> HttpRespon
 
 
 def task_page(request: HttpRequest, study: Study, summary: Summary, form: AnswerForm, **context: Any) -> HttpResponse:
-    context |= {"sentences": summary.sentences, "form": form, "longest": LONGEST_ANSWER}
+    context |= {"sentences": presentation.shown(study, summary), "form": form, "longest": LONGEST_ANSWER}
     return page(request, "workers/task.html", study, **context)
 
 

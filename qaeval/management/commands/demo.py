@@ -12,7 +12,7 @@ from qaeval.rehearsal.run import rehearse
 from qaeval.runtime import services
 from qaeval.studies import access, exports
 
-SYSTEMS = ("lead", "gold", "oracle-extractive", "oracle-bow")
+SYSTEMS = ("lead", "gold", "oracle-extractive", "oracle-bow", "exconsumm-extractive", "exconsumm-compressive")
 
 
 class Command(base.Command):

@@ -13,7 +13,7 @@ class Command(base.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         base.add_study(parser)
-        parser.add_argument("systems", metavar="SYSTEM", nargs="+", help=", ".join(registry.available()))
+        parser.add_argument("systems", metavar="SYSTEM", nargs="+", help=", ".join([*registry.available(), "hf:MODEL"]))
         system_flags.add(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from qaeval.management import base
+from qaeval.models import Study
 from qaeval.studies import loading
 
 
@@ -22,8 +23,18 @@ class Command(base.Command):
         parser.add_argument("--prune", action="store_true", help="questions: then remove the documents that have none")
         parser.add_argument("--system", default="", help="summaries: the system's name, in place of the file's column")
         parser.add_argument("--skip-unknown", action="store_true", help="summaries: skip rows of other documents")
+        parser.add_argument("--column", default="", help="summaries: the column with the text, if each system has one")
+        parser.add_argument("--as-typed", action="store_true", help="summaries: don't turn PTB tokens back into text")
+        parser.add_argument(
+            "--typography",
+            choices=Study.Typography.values,
+            help="set the case and spacing that workers see, study-wide",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        flags = {name: options[name] for name in ("replace", "prune", "system", "skip_unknown")}
+        flags = {
+            name: options[name]
+            for name in ("replace", "prune", "system", "column", "skip_unknown", "as_typed", "typography")
+        }
         outcome = loading.load(options["study"], options["kind"], options["file"], actor=base.ACTOR, **flags)
         self.say(outcome, *outcome.warnings)

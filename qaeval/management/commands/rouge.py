@@ -20,11 +20,12 @@ class Command(base.Command):
         parser.add_argument("summaries", metavar="SUMMARIES", type=Path)
         parser.add_argument("documents", metavar="DOCUMENTS", type=Path, help="needs only id and highlights")
         parser.add_argument("--system", default="", help="the system's name, in place of the file's column")
+        parser.add_argument("--column", default="", help="the column with the text, if each system has one")
         parser.add_argument("--skip-unknown", action="store_true", help="skip the summaries of other documents")
         parser.add_argument("--per-document", action="store_true", help="a row for each summary, not each system")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        summaries = read_summaries(options["summaries"], options["system"])
+        summaries = read_summaries(options["summaries"], options["system"], options["column"])
         scores = scoring.score(summaries, options["documents"], skip_unknown=options["skip_unknown"])
         if options["per_document"]:
             rows = ([system, key, *each] for system, by_key in scores.items() for key, each in by_key.items())
