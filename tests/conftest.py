@@ -4,6 +4,7 @@ import pytest
 
 import qaeval.tasks  # noqa: F401 - eager mode finds a task only once it is registered
 from qaeval.recruiters.mturk.standin import StandIn
+from qaeval.recruiters.prolific.standin import StandIn as ProlificStandIn
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data" / "cnndm"
 
@@ -18,4 +19,10 @@ def cnndm():
 @pytest.fixture
 def standin():
     with StandIn() as server:
+        yield server
+
+
+@pytest.fixture
+def prolific():
+    with ProlificStandIn() as server:
         yield server

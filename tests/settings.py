@@ -7,7 +7,7 @@ import tempfile
 
 for name in list(os.environ):
     ours = name.startswith("QAEVAL_") and not name.startswith("QAEVAL_TEST_")
-    if ours or name.startswith("AWS_") or name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+    if ours or name.startswith("AWS_") or name in ("DATABASE_URL", "CELERY_BROKER_URL", "PROLIFIC_API_TOKEN"):
         del os.environ[name]
 os.environ.update(
     QAEVAL_HOME=tempfile.mkdtemp(prefix="qaeval-tests-"),

@@ -26,6 +26,8 @@ _TABS = {
     "settings": "Settings",
     "launch": "Launch",
     "progress": "Progress",
+    "workers": "Workers",
+    "money": "Money",
     "mark": "Marking",
     "results": "Results",
 }
@@ -71,7 +73,8 @@ class StudyPage(View):
 
     def show(self) -> HttpResponse:
         draft = self.study.is_draft
-        useful = {"launch": draft, "progress": not draft or self.study.assignments.exists()}
+        begun = not draft or self.study.assignments.exists()
+        useful = {"launch": draft, "progress": begun, "workers": begun, "money": bool(self.study.currency)}
         tabs = [
             {"label": label, "url": self.url(name), "current": name == self.name}
             for name, label in _TABS.items()

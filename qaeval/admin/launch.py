@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from qaeval.admin.base import StudyPage
+from qaeval.models.material import NO_SUMMARY
 from qaeval.recruiters import registry
 from qaeval.recruiters.base import public_url
 from qaeval.studies import checks, progress, summaries
@@ -16,18 +17,19 @@ from qaeval.workers.forms import AnswerForm
 
 class Launch(StudyPage):
     name = "launch"
+    offer: dict[str, Any] = {}
 
     def get(self, request: HttpRequest) -> HttpResponse:
         return self.show() if self.study.is_draft else redirect(self.url("change"))
 
     def context(self) -> dict[str, Any]:
         data, via = self.posted("launch"), self.request.POST.get("via")
-        return {
+        return self.offer | {
             "design": checks.Design.of(self.study),
             "problems": [(finding, self.url(finding.topic)) for finding in checks.problems(self.study)],
             "warnings": [(finding, self.url(finding.topic)) for finding in checks.warnings(self.study)],
             "recruiters": [
-                (recruiter, recruiter.options_form(data if name == via else None))
+                (recruiter, recruiter.options_form(data if name == via else None, auto_id=f"{name}-%s"))
                 for name, recruiter in registry.RECRUITERS.items()
             ],
         }
@@ -39,7 +41,12 @@ class Launch(StudyPage):
         if not form.is_valid():
             return self.show()
         base_url = public_url(self.request.build_absolute_uri("/"))
-        registry.launch(self.study, recruiter.name, form.cleaned_data, base_url, actor=self.actor)
+        agreed_cost, arguments = self.request.POST.get("agreed_cost", ""), (recruiter.name, form.cleaned_data, base_url)
+        if not agreed_cost and self.study.is_draft and (quote := registry.plan(self.study, *arguments).quote):
+            choices = [(name, self.request.POST[name]) for name in form.fields if name in self.request.POST]
+            self.offer = {"quote": quote, "chosen": recruiter, "choices": choices}
+            return self.show()
+        registry.launch(self.study, *arguments, actor=self.actor, agreed_cost=agreed_cost)
         messages.success(self.request, "Launched.")
         return redirect(self.url("change"))
 
@@ -54,7 +61,7 @@ class Preview(StudyPage):
             following = self.url("preview", first.pk) if first else self.url("systems")
             return worker_views.page(request, "workers/consent.html", self.study, preview=following)
         summary = get_object_or_404(ready, pk=self.item)
-        form = AnswerForm(list(summary.document.questions.all()), {})
+        form = AnswerForm(list(summary.document.questions.all()), {}, guessing=summary.system.name == NO_SUMMARY)
         return worker_views.task_page(request, self.study, summary, form, preview=True)
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from qaeval.admin.base import page_url
-from qaeval.models import Job, Study, Summary
+from qaeval.models import Job, LedgerEntry, Study, Summary
 from qaeval.phrases import count
-from qaeval.studies import checks, documents, marking, progress
+from qaeval.studies import checks, documents, marking, payments, progress
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,12 @@ def _before_launch(study: Study) -> Step:
 def _with_answers(study: Study) -> Step:
     totals = progress.totals(study)
     done = f"{totals.done:,} of {count(totals.tasks, 'task')} done."
+    if unclear := study.ledger.filter(state=LedgerEntry.State.UNCLEAR).count():
+        text = f"The outcome of {count(unclear, 'payment')} is unknown, and only you can look it up."
+        return Step("Check a payment", text, page_url(study, "money"), "See the ledger")
+    if waiting := sum(not submission.return_requested for submission in payments.undecided(study)):
+        text = f"{count(waiting, 'submission')} to approve or reject. {done}"
+        return Step("Review the workers", text, page_url(study, "workers"), "Review workers")
     if study.state == Study.State.PAUSED:
         return Step("Resume or close", f"The study is paused, with {done} Its buttons are below.")
     if study.is_open and totals.done < totals.tasks:

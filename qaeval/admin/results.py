@@ -19,14 +19,21 @@ class Results(TakesUploads):
     kind = "answers"
 
     def context(self) -> dict[str, Any]:
-        table = results.system_scores(self.study)
+        everything = "without_exclusions" in self.request.GET
+        table = results.system_scores(self.study, everything)
         table[_SHARES] *= 100
         return {
             "rows": table.astype(object).where(table.notna(), None).to_dict("records"),
             "answered": bool(table["answers"].any()),
             "provisional": bool(table["unmarked"].any()),
-            "caveats": [caveat for caveat in caveats.of(self.study) if caveat != caveats.SIMULATED],
+            "caveats": [
+                caveat
+                for caveat in caveats.of(self.study, without_exclusions=everything)
+                if caveat != caveats.SIMULATED
+            ],
             "amendments": self.study.events.filter(amendment=True),
+            "without_exclusions": everything,
+            "any_excluded": self.study.assignments.exclude(exclusion="").exists(),
             "tables": exports.TABLES,
         }
 
@@ -35,7 +42,8 @@ class Export(StudyPage):
     def get(self, request: HttpRequest) -> StreamingHttpResponse:
         if self.item not in exports.TABLES:
             raise Http404
-        lines = exports.as_csv(self.study, self.item)
+        view = exports.View("real_ids" in request.GET, "without_exclusions" in request.GET)
+        lines = exports.as_csv(self.study, self.item, view)
         chunks = iter(lambda: "".join(islice(lines, 500)), "")
-        disposition = content_disposition_header(True, exports.file_name(self.study, self.item))
+        disposition = content_disposition_header(True, exports.file_name(self.study, self.item, view))
         return StreamingHttpResponse(chunks, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})

@@ -43,6 +43,7 @@ class Settings(StudyPage):
         groups = {
             "The study": ["name", "notes"],
             "Design": configuration.DESIGN,
+            "Quality control": configuration.QUALITY,
             "What workers read": configuration.WORKER_TEXTS,
             "Marking": ["rubric"],
         }

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from unfold.admin import ModelAdmin
 
-from qaeval.admin import documents, launch, marking, overview, questions, results, settings, systems
+from qaeval.admin import documents, launch, marking, money, overview, questions, results, settings, systems, workers
 from qaeval.admin.base import page_url
 from qaeval.models import Study, Team
 from qaeval.studies.access import log
@@ -28,6 +28,9 @@ PAGES = [
     ("settings", "settings/", settings.Settings),
     ("launch", "launch/", launch.Launch),
     ("progress", "progress/", launch.Progress),
+    ("workers", "workers/", workers.Workers),
+    ("workers", "workers/<int:item>/", workers.Workers),
+    ("money", "money/", money.Money),
     ("mark", "mark/", marking.Marking),
     ("mark", "mark/<int:item>/", marking.Marking),
     ("results", "results/", results.Results),

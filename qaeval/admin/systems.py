@@ -6,7 +6,6 @@ from typing import Any
 
 from django.contrib import messages
 
-from oracles import registry
 from qaeval import home
 from qaeval.admin.base import DocumentPage
 from qaeval.admin.uploads import TakesUploads
@@ -28,7 +27,7 @@ class Systems(TakesUploads):
         return {
             "rows": [(system, jobs.get(system.name), self._option_fields(system)) for system in systems],
             "total": self.study.documents.count(),
-            "offered": [summarizer for name, summarizer in registry.available().items() if name not in taken],
+            "offered": [summarizer for summarizer in generation.offered() if summarizer.name not in taken],
             "failures": generation.failures(self.study)[:100],
             "working": not all(job.settled for job in jobs.values()),
         }

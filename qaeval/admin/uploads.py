@@ -25,6 +25,7 @@ class TakesUploads(StudyPage):
             replace="replace" in data,
             system=data.get("system", "").strip(),
             column=data.get("column", "").strip(),
+            mapping=data.get("mapping", "").strip().splitlines(),
             as_typed="as_typed" in data,
             skip_unknown="skip_unknown" in data,
             actor=self.actor,

@@ -1,8 +1,11 @@
 """The four kinds of file that a study loads, checked row by row."""
 
+import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from qaeval.errors import FileError
 from qaeval.formats.cells import split_alternatives
@@ -45,8 +48,8 @@ class SummaryRecord:
     document: str
     system: str
     sentences: list[str]
-    exported: bool = False
-    """qaeval wrote the row, so its text is final."""
+    provenance: dict[str, Any] | None = None
+    """Set if qaeval exported the row, whose text is then final."""
 
 
 @dataclass(frozen=True)
@@ -130,13 +133,10 @@ def read_summaries(source: Source, system: str = "", column: str = "") -> list[S
     system, text = system or column, column or "summary"
     required = ("document", text) if system else ("document", "system", text)
     records = []
-    for row in read_rows(
-        source, Columns(required, ("provenance", "simulated", *([] if column else ["sentences"])), aliases)
-    ):
+    for row in read_rows(source, Columns(required, ("provenance", *([] if column else ["sentences"])), aliases)):
         name = _name(Row(row.place, {"system": system}) if system else row, "system")
         sentences = row.items("sentences", split_sentences) or row.items(text, split_sentences)
-        exported = {"provenance", "simulated"} <= row.values.keys()
-        records.append(SummaryRecord(row.place, _name(row, "document"), name, sentences, exported))
+        records.append(SummaryRecord(row.place, _name(row, "document"), name, sentences, _provenance(row)))
     return records
 
 
@@ -169,6 +169,15 @@ def read_answers(source: Source) -> list[AnswerRecord]:
 
 def _name(row: Row, column: str) -> str:
     return row.text(column, required=True, longest=LONGEST_NAME)
+
+
+def _provenance(row: Row) -> dict[str, Any] | None:
+    """Another program's column of this name is none of ours, and is ignored."""
+    with suppress(FileError, ValueError, RecursionError):
+        found = json.loads(row.raw("provenance"), parse_constant=str)
+        if isinstance(found, dict) and {"version", "file"} & found.keys() and "\\u0000" not in json.dumps(found):
+            return found
+    return None
 
 
 def _mark(row: Row) -> float | None:

@@ -3,8 +3,9 @@
 from qaeval.models.answers import Answer, AnswerGroup, Mark, MarkSource
 from qaeval.models.crowd import Assignment, Participation, Slot, Worker
 from qaeval.models.jobs import Job
+from qaeval.models.marketplace import LedgerEntry, Submission
 from qaeval.models.material import Document, Question, Summary, System
-from qaeval.models.mturk import Hit, HitSubmission
+from qaeval.models.mturk import Hit
 from qaeval.models.study import Event, Study, Team
 
 __all__ = [
@@ -14,14 +15,15 @@ __all__ = [
     "Document",
     "Event",
     "Hit",
-    "HitSubmission",
     "Job",
+    "LedgerEntry",
     "Mark",
     "MarkSource",
     "Participation",
     "Question",
     "Slot",
     "Study",
+    "Submission",
     "Summary",
     "System",
     "Team",

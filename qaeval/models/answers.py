@@ -48,6 +48,12 @@ class AnswerQuerySet(models.QuerySet["Answer"]):
         """The answers that scores are made of, marked or not."""
         return self.filter(assignment__counted=True, left_out=False, question__void_reason="")
 
+    def to_mark(self) -> "AnswerQuerySet":
+        """Those that are scored, and excluded ones, so that the scores can be shown without exclusions too."""
+        return self.filter(
+            Q(assignment__counted=True) | ~Q(assignment__exclusion=""), left_out=False, question__void_reason=""
+        )
+
     def unmarked(self) -> "AnswerQuerySet":
         return self.filter(group__person_mark=None, imported_mark=None, group__automatic_mark=None)
 

@@ -14,6 +14,10 @@ def completion_code() -> str:
     return "Q" + "".join(secrets.choice("ACDEFHJKMNPRTWXY34679") for _ in range(9))
 
 
+def pseudonym() -> str:
+    return "worker-" + secrets.token_hex(6)
+
+
 class Worker(models.Model):
     """A person, known by the id that a link, a marketplace or a file gave."""
 
@@ -21,6 +25,9 @@ class Worker(models.Model):
     name = models.CharField(max_length=200)
     anonymous = models.BooleanField(default=False, help_text="The id was made up on arrival, so it proves nothing.")
     simulated = models.BooleanField(default=False)
+    pseudonym = models.CharField(max_length=20, default=pseudonym, db_index=True, help_text="Their name in exports.")
+    blocked = models.BooleanField(default=False, help_text="Gets no new task in any of the team's studies.")
+    erased = models.BooleanField(default=False, help_text="They withdrew, and the name is only a fingerprint.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["team", "name", "simulated"], name="worker_names_differ")]
@@ -37,6 +44,7 @@ class Participation(models.Model):
     lane = models.PositiveIntegerField(help_text="The worker's row of the Latin square of systems and documents.")
     code = models.CharField(max_length=20, default=completion_code)
     consented_at = models.DateTimeField(auto_now_add=True)
+    practised = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "worker"], name="one_participation_per_study")]
@@ -86,10 +94,18 @@ class Assignment(models.Model):
     slot = models.OneToOneField(Slot, models.RESTRICT, null=True, related_name="assignment")
     imported = models.BooleanField(default=False)
     counted = models.BooleanField(default=False)
+    too_late = models.BooleanField(default=False, help_text="Submitted after its lease ended and the study closed.")
+    returned = models.BooleanField(default=False, help_text="Its worker gave it back to the marketplace.")
+    exclusion = models.TextField(blank=True, help_text="Work with a reason here is left out of the analysis.")
     started_at = models.DateTimeField(null=True)
     submitted_at = models.DateTimeField(null=True)
     draft = models.JSONField(default=dict, help_text="Answers that were sent but not accepted yet.")
     handback = models.JSONField(default=dict, help_text="What the recruiter needs to send the worker back.")
+
+    checks = models.JSONField(default=list, help_text="The word that each attention check asks for.")
+    checks_failed = models.PositiveSmallIntegerField(default=0)
+    pastes = models.PositiveIntegerField(default=0)
+    away_seconds = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [
@@ -112,3 +128,7 @@ class Assignment(models.Model):
     @property
     def is_submitted(self) -> bool:
         return self.imported or self.submitted_at is not None
+
+    @property
+    def seconds(self) -> float | None:
+        return (self.submitted_at - self.started_at).total_seconds() if self.submitted_at and self.started_at else None

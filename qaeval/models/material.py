@@ -4,6 +4,9 @@ from django.db import models
 
 from qaeval.models.study import Study
 
+NO_SUMMARY = "no-summary"
+"""The control condition: its workers get the questions alone, and guess."""
+
 
 class Document(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="documents")

@@ -85,6 +85,25 @@ class Study(models.Model):
         "systems apart by them. The stored summaries and their ROUGE stay as they are.",
     )
 
+    practice = models.BooleanField(
+        "practice task", default=False, help_text="Each worker first does an invented task, and gets feedback on it."
+    )
+    attention_checks = models.PositiveSmallIntegerField(
+        default=0,
+        validators=[MaxValueValidator(4)],
+        help_text="For each worker. A check says which word to type. Prolific allows a rejection after two failures, "
+        "or after one in a study of under five minutes.",
+    )
+    fastest_reading = models.PositiveSmallIntegerField(
+        "fastest likely reading, in words a minute",
+        default=600,
+        validators=[MinValueValidator(50), MaxValueValidator(10_000)],
+        help_text="A task that is done faster than its text can be read is flagged.",
+    )
+    longest_away = models.PositiveSmallIntegerField(
+        "seconds away from the tab", default=60, help_text="A task with more than this is flagged."
+    )
+
     title = models.CharField("title for workers", max_length=128, default=wording.TITLE)
     consent = models.TextField(
         default=wording.CONSENT, help_text="Add who you are, how to reach you, and your ethics approval."
@@ -94,6 +113,8 @@ class Study(models.Model):
 
     recruiter = models.CharField(max_length=20, blank=True)
     recruiter_options = models.JSONField(default=dict, blank=True)
+    currency = models.CharField(max_length=3, blank=True)
+    budget = models.DecimalField(max_digits=12, decimal_places=2, null=True, blank=True, help_text="Fees included.")
     public_key = models.CharField(max_length=24, unique=True, default=random_key, editable=False)
 
     class Meta:

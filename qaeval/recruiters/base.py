@@ -1,19 +1,32 @@
 """What a recruiter must provide."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, ClassVar
 
 from django import forms
 from django.conf import settings
 
 from qaeval import home
-from qaeval.models import Study
-from qaeval.studies import jobs
+from qaeval.errors import QaevalError
+from qaeval.models import LedgerEntry, Study, Submission
+from qaeval.phrases import count
+from qaeval.recruiters.quotes import Quote
+from qaeval.studies import budget, erasure, jobs, ledger, payments
 
 
 def public_url(seen_as: str = "") -> str:
     """Where workers reach this server: QAEVAL_PUBLIC_URL, or else the address that the researcher uses."""
     return str(settings.QAEVAL_PUBLIC_URL or seen_as.rstrip("/") or home.last_address())
+
+
+@dataclass(frozen=True)
+class Plan:
+    options: dict[str, Any]
+    """To store as JSON."""
+    quote: Quote | None = None
 
 
 class Recruiter(ABC):
@@ -22,11 +35,19 @@ class Recruiter(ABC):
     description: ClassVar[str]
     options_form: ClassVar[type[forms.Form]]
     """The choices at launch. The admin shows it, and the command line makes a flag of each field."""
-    has_marketplace: ClassVar[bool] = False
+    rejection_categories: ClassVar[dict[str, str]] = {}
+    can_request_returns: ClassVar[bool] = False
 
-    def prepare(self, study: Study, options: dict[str, Any], base_url: str) -> dict[str, Any]:
-        """Check that a launch can work, before anything is frozen, and return the options to store as JSON."""
-        return options
+    def prepare(self, study: Study, options: dict[str, Any], base_url: str) -> Plan:
+        """Check that a launch can work. It must change nothing, here or on a marketplace."""
+        return Plan(options)
+
+    def launched(self, study: Study) -> None:
+        """Runs in the transaction that freezes the study."""
+        return None
+
+    def syncs(self, study: Study) -> bool:
+        return False
 
     def sync(self, held: jobs.Run) -> None:
         """Bring the marketplace in line with the study's state, and fetch its news. Runs as a job, repeatedly."""
@@ -36,6 +57,46 @@ class Recruiter(ABC):
         """The address for the researcher to hand out, if workers don't arrive through a marketplace."""
         return ""
 
+    def check_rejection(self, study: Study, submissions: Sequence[Submission], message: str, category: str) -> None:
+        """Raise if the marketplace's rules don't allow it."""
+        return None
+
     @abstractmethod
     def status(self, study: Study) -> list[str]:
         """A few lines for the study's page and the terminal."""
+
+
+class Marketplace(Recruiter):
+    """A recruiter that pays."""
+
+    def syncs(self, study: Study) -> bool:
+        return True
+
+    def sync(self, held: jobs.Run) -> None:
+        study = held.job.study
+        # A rehearsal's stand-in ends with the rehearsal, which therefore asks for each pass itself.
+        held.again_after = None if study.simulated else timedelta(seconds=settings.QAEVAL_SYNC_SECONDS)
+        if study.state == Study.State.CLOSED:
+            unsent = study.ledger.filter(state=LedgerEntry.State.PLANNED, kind__in=ledger.OPENING)
+            unsent.update(state=LedgerEntry.State.CANCELLED, error="The study closed first.")
+        busy = self.one_pass(held)
+        erasure.forget_settled(study)
+        waiting = list(ledger.open_entries(study))
+        if study.state == Study.State.CLOSED and not (busy or waiting or payments.undecided(study)):
+            held.again_after = None
+        if troubled := [entry for entry in waiting if entry.error and entry.state != LedgerEntry.State.UNCLEAR]:
+            raise QaevalError(f"{count(len(troubled), 'call')} will be tried or looked up again. {troubled[0].error}")
+
+    @abstractmethod
+    def one_pass(self, held: jobs.Run) -> bool:
+        """Says whether more work may still come in."""
+
+
+def spending_lines(study: Study) -> list[str]:
+    """What every marketplace's status ends with."""
+    lines = []
+    if unclear := study.ledger.filter(state=LedgerEntry.State.UNCLEAR).count():
+        lines.append(f"The outcome of {count(unclear, 'payment')} is unknown. Decide on the Money tab.")
+    if study.is_open and not budget.affordable_places(study, 1) and study.slots.filter(filled=False).exists():
+        lines.append("The budget has no room for another place, should one be needed. Raise it on the Money tab.")
+    return lines

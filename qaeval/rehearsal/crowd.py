@@ -1,4 +1,4 @@
-"""A simulated worker's browsing: real HTTP, no cookies and no JavaScript."""
+"""A simulated worker's browsing: real HTTP, and no JavaScript."""
 
 import random
 from collections.abc import Callable, Mapping
@@ -52,15 +52,31 @@ class SimulatedWorker:
             else:
                 self._submit(accepted)  # Its button returns the HIT.
 
-    def _past_consent(self, page: Page) -> Page:
-        return self._submit(page) if not page.is_task and page.html.form else page
+    def work_through_bundle(self, marketplace_url: str) -> bool:
+        """Take the study that the Prolific stand-in offers, if it has a place."""
+        offers = self._request("GET", f"{marketplace_url}/?participant={self.name}")
+        page = self._past_consent(self._submit(offers)) if offers.html.form else offers
+        while page.is_task:
+            page = self._answer(page)
+        return page is not offers
 
-    def _answer(self, page: Page) -> Page:
-        summary, fields = page.texts("#summary li"), {}
+    def _past_consent(self, page: Page) -> Page:
+        page = self._submit(page) if not page.is_task and page.html.form else page
+        if page.html.select_one("[name=practice]"):
+            page = self._request("GET", self._submit(page, self._replies(page)).url)
+        return page
+
+    def _replies(self, page: Page) -> dict[str, str]:
+        summary = page.texts("#summary li")
+        fields = {f"check-{number}": word for number, word in enumerate(page.texts(".check q"), 1)}
         for number, question in enumerate(page.texts(".question span"), 1):
             text = reader.answer(question, summary, random.Random(f"{self.seed} {self.name} {question} {summary}"))
+            text = text if summary else "no idea"
             fields.update({f"unsaid-{number}": "on"} if text is None else {f"answer-{number}": text[:200]})
-        following = self._submit(page, fields)
+        return fields
+
+    def _answer(self, page: Page) -> Page:
+        following = self._submit(page, self._replies(page))
         if following.texts(".problem"):
             raise QaevalError(f"The form refused a simulated worker's answers: {following.texts('.problem')[0]}")
         self.tasks_done += 1

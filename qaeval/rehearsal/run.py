@@ -10,20 +10,22 @@ from tqdm import tqdm
 
 from qaeval.errors import QaevalError
 from qaeval.models import Job, Study
-from qaeval.recruiters import registry
-from qaeval.recruiters.mturk.standin import StandIn
+from qaeval.recruiters import registry, standins
+from qaeval.recruiters.mturk import standin as mturk
+from qaeval.recruiters.prolific import standin as prolific
 from qaeval.rehearsal import marker
 from qaeval.rehearsal.crowd import SimulatedWorker
 from qaeval.studies import access, lifecycle
 from qaeval.workers import tokens
 
 ACTOR = "rehearsal"
+STAND_INS: dict[str, type[standins.Server]] = {"mturk": mturk.StandIn, "prolific": prolific.StandIn}
 
 
 def rehearse(
     original: Study, via: str, base_url: str, wait: Callable[[Sequence[Job], str], None], seed: int = 0
 ) -> Study:
-    """Rehearse on a copy, through the server at `base_url`, and return the copy. MTurk means the local stand-in."""
+    """Rehearse on a copy, through the server at `base_url`, and return the copy. A marketplace means its stand-in."""
     lifecycle.require_ready(original)
     study = lifecycle.clone(
         original,
@@ -33,18 +35,20 @@ def rehearse(
         simulated=True,
     )
     with ExitStack() as stack:
-        marketplace_url = stack.enter_context(StandIn()).url if via == "mturk" else ""
-        options = {"endpoint": marketplace_url} if marketplace_url else {}
+        standin = stack.enter_context(STAND_INS[via]()) if via in STAND_INS else None
+        options = {"endpoint": standin.endpoint} if standin else {}
         if publishing := registry.launch(study, via, options, base_url, actor=ACTOR, rehearsal=True):
-            wait([publishing], "Publishing HITs")
-        _send_crowd(study, marketplace_url, base_url, seed)
+            wait([publishing], "Publishing")
+        _send_crowd(study, standin.url if standin else "", base_url, seed, wait)
         if closing := lifecycle.move(study, "close", ACTOR):
             wait([closing], "Syncing and approving")
     marker.mark_everything(study)
     return study
 
 
-def _send_crowd(study: Study, marketplace_url: str, base_url: str, seed: int) -> None:
+def _send_crowd(
+    study: Study, marketplace_url: str, base_url: str, seed: int, wait: Callable[[Sequence[Job], str], None]
+) -> None:
     """Workers come one after another, so the same seed gives the same table."""
     unfilled = study.slots.filter(filled=False)
     headers = {tokens.REHEARSAL_HEADER: tokens.rehearsal_pass(study)}
@@ -56,8 +60,12 @@ def _send_crowd(study: Study, marketplace_url: str, base_url: str, seed: int) ->
             if not unfilled.exists():
                 return
             worker = SimulatedWorker(f"SIMULATED{number:03}", client, seed, bar.update)
-            if marketplace_url:
+            if study.recruiter == "mturk":
                 worker.work_through_hits(marketplace_url)
+            elif study.recruiter == "prolific":
+                if not worker.work_through_bundle(marketplace_url):
+                    wait([registry.request_sync(study)], "Adding places")
+                    worker.work_through_bundle(marketplace_url)
             else:
                 worker.work_through_link(registry.of(study).worker_url(study, base_url))
             if not worker.tasks_done:

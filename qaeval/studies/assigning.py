@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Document, Participation, Study, Worker
-from qaeval.studies import slots
+from qaeval.studies import attention, slots
 from qaeval.studies.access import locked
+from qaeval.studies.identities import fingerprint
 
 
 def anonymous_name() -> str:
@@ -20,6 +21,12 @@ def participation_of(study: Study, name: str) -> Participation | None:
     return study.participations.filter(worker__name=name).select_related("worker").first()
 
 
+def is_barred(study: Study, name: str) -> bool:
+    """Whether this id was blocked, or is that of someone who withdrew."""
+    known = Worker.objects.filter(team=study.team_id, simulated=study.simulated, name__in=(name, fingerprint(name)))
+    return known.filter(blocked=True).exists()
+
+
 def join(study: Study, name: str, *, anonymous: bool = False) -> Participation:
     """Record a worker's consent. Joining twice changes nothing."""
     with locked(study):
@@ -27,6 +34,8 @@ def join(study: Study, name: str, *, anonymous: bool = False) -> Participation:
             return participation
         if not study.is_open:
             raise QaevalError("This study isn't taking new people.")
+        if is_barred(study, name):
+            raise QaevalError("This study isn't open to you.")
         worker, _ = Worker.objects.get_or_create(
             team_id=study.team_id, name=name, simulated=study.simulated, defaults={"anonymous": anonymous}
         )
@@ -60,7 +69,7 @@ def claim(
         if slot is None:
             return None
         assignment = new_assignment(study, participation.worker_id, slot.document, slot.system_id)
-        assignment.started_at = timezone.now()
+        assignment.started_at, assignment.checks = timezone.now(), attention.checks_for(study, participation.worker_id)
         slots.give(slot, assignment, held_until=until)
         assignment.save()
         return assignment
@@ -82,6 +91,17 @@ def note_handback(assignment: Assignment, handback: dict[str, str]) -> None:
     """Remember how to send the worker back to their marketplace. Accepting a task again can change that."""
     assignment.handback = handback
     assignment.save(update_fields=["handback"])
+
+
+def needs_practice(assignment: Assignment) -> bool:
+    study = assignment.study
+    return study.practice and study.participations.filter(worker=assignment.worker_id, practised=False).exists()
+
+
+def note_practice(assignment: Assignment) -> None:
+    """The real task's clock starts only now."""
+    if assignment.study.participations.filter(worker=assignment.worker_id, practised=False).update(practised=True):
+        Assignment.objects.filter(pk=assignment.pk, submitted_at=None).update(started_at=timezone.now())
 
 
 def is_held(assignment: Assignment) -> bool:
@@ -126,6 +146,8 @@ def _handed_to(study: Study, worker_id: int) -> QuerySet[Assignment]:
 
 
 def _has_had_enough(participation: Participation) -> bool:
+    if Worker.objects.filter(pk=participation.worker_id, blocked=True).exists():
+        return True
     limit = participation.study.tasks_per_worker
     if limit is None:
         return False
@@ -139,7 +161,7 @@ def _lease_end(study: Study) -> datetime:
 
 def _renew(study: Study, assignment: Assignment, until: datetime) -> bool:
     """Hold a place on the assignment's own summary until then, if one is to be had."""
-    if assignment.is_submitted:
+    if assignment.is_submitted or assignment.returned:
         return False
     if not study.is_open:
         return is_held(assignment)

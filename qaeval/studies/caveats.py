@@ -5,26 +5,28 @@ from collections.abc import Iterator
 
 from django.db.models import Count, Q
 
-from qaeval.models import Answer, Assignment, Question, Study
+from qaeval.models import Assignment, Question, Study
+from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import count, listing
-from qaeval.studies import progress, summaries
+from qaeval.studies import counting, progress, summaries
 from qaeval.studies.questions import MODEL_WRITTEN
 
 SIMULATED = "Simulated: a program gave these answers and marks, so they say nothing about human readers."
 ANONYMOUS = "Some workers were anonymous, so one person may have read two summaries of a document."
 
 
-def of(study: Study) -> list[str]:
-    return list(_caveats(study))
+def of(study: Study, *, without_exclusions: bool = False) -> list[str]:
+    return list(_caveats(study, without_exclusions))
 
 
-def breaches(study: Study) -> list[str]:
+def breaches(study: Study, *, real_ids: bool = False) -> list[str]:
     """Where imported answers break rules 1 and 2."""
     if not study.assignments.filter(imported=True).exists():
         return []
     found = []
-    readings = study.assignments.values("worker__name", "document_key").annotate(n=Count("pk")).filter(n__gt=1)
-    if twice := sorted({reading["worker__name"] for reading in readings}):
+    name = "worker__name" if real_ids else "worker__pseudonym"
+    readings = study.assignments.values(name, "document_key").annotate(n=Count("pk")).filter(n__gt=1)
+    if twice := sorted({reading[name] for reading in readings}):
         found.append(
             f"Rule 1 is broken: {count(len(twice), 'worker')} read more than one summary of a document "
             f"({listing(twice)})."
@@ -40,10 +42,17 @@ def breaches(study: Study) -> list[str]:
     return found
 
 
-def _caveats(study: Study) -> Iterator[str]:
+def _caveats(study: Study, without_exclusions: bool) -> Iterator[str]:
     if study.simulated:
         yield SIMULATED
-    if unmarked := Answer.objects.of(study).scored().unmarked().count():
+    if excluded := counting.excluded_by_system(study):
+        which = f"{count(sum(excluded.values()), 'task')} ({', '.join(f'{name} {n}' for name, n in excluded.items())})"
+        yield (
+            f"Shown without the exclusion of {which}."
+            if without_exclusions
+            else f"Excluded: {which}; the log has the reasons."
+        )
+    if unmarked := counting.scored_answers(study, without_exclusions).unmarked().count():
         yield f"Provisional: {count(unmarked, 'unmarked answer')} left out. The bounds take them as 0 and as 1."
     totals = progress.totals(study)
     if totals.done < totals.tasks:
@@ -57,7 +66,14 @@ def _caveats(study: Study) -> Iterator[str]:
     if amendments := study.events.filter(amendment=True).count():
         yield f"{count(amendments, 'amendment')} to the questions; see the log."
     yield from _model_caveats(study)
-    if unscored := summaries.ready(study).filter(rouge1=None).values("document").distinct().count():
+    if (
+        unscored := summaries.ready(study)
+        .filter(rouge1=None)
+        .exclude(system__name=NO_SUMMARY)
+        .values("document")
+        .distinct()
+        .count()
+    ):
         yield f"ROUGE leaves out {count(unscored, 'document')} with no gold summary that it can read."
     if written := questions.filter(origin__startswith=MODEL_WRITTEN).count():
         yield f"{written:,} of {count(questions.count(), 'question')} model-written."
@@ -68,7 +84,7 @@ def _model_caveats(study: Study) -> Iterator[str]:
     outside = ready.filter(provenance__has_key="trained_on")
     sources: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for name, provenance, source in outside.values_list("system__name", "provenance", "document__source"):
-        sources[name, provenance["trained_on"]][source or "no named source"] += 1
+        sources[name, str(provenance["trained_on"])][source or "no named source"] += 1
     for (name, trained_on), counts in sources.items():
         where = listing(f"{number:,} from {source}" for source, number in counts.most_common())
         documents = count(counts.total(), "document")

@@ -10,6 +10,7 @@ from django.db.models import Q
 
 from qaeval.grading.normalise import normalise
 from qaeval.models import Assignment, Question, Study, Summary
+from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import count, listing, quoted
 from qaeval.studies import documents, presentation
 
@@ -92,7 +93,7 @@ def _unusable_summaries(study: Study) -> Iterator[Finding]:
         keys = defaultdict(list)
         for key, pk in ids.items():
             state, words = found.get((system.pk, pk), ("missing", 0))
-            if not words:
+            if not words and (system.name, state) != (NO_SUMMARY, "ready"):
                 keys[faults[state]].append(key)
         for fault, some in keys.items():
             text = f"The summary by {system.name} {fault} for {count(len(some), 'document')}: {listing(some)}."

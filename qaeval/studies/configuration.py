@@ -18,7 +18,8 @@ DESIGN = (
     "default_sentences",
     "typography",
 )
-FROZEN_AT_LAUNCH = WORKER_TEXTS + DESIGN
+QUALITY = ("practice", "attention_checks", "fastest_reading", "longest_away")
+FROZEN_AT_LAUNCH = WORKER_TEXTS + DESIGN + QUALITY
 
 
 def change(study: Study, values: Mapping[str, Any], actor: str = "") -> None:
@@ -46,4 +47,5 @@ def delete(study: Study) -> None:
     with locked(study):
         if not can_delete(study):
             raise QaevalError("A study that was launched for people can't be deleted.")
+        study.ledger.all().delete()
         study.delete()

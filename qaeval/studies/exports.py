@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 import pandas as pd
 from django.db.models import Count, F, Q
@@ -11,7 +12,7 @@ from qaeval.errors import QaevalError
 from qaeval.formats.cells import write_alternatives, write_list
 from qaeval.formats.writing import Table, csv_lines
 from qaeval.models import Answer, Assignment, Mark, Question, Study
-from qaeval.studies import caveats, presentation, results, summaries
+from qaeval.studies import caveats, presentation, results, signals, summaries
 from summarizers.rouge import METRICS
 from summarizers.text import split_sentences
 
@@ -19,54 +20,71 @@ _BOUNDS = ("bound_low", "bound_high")
 
 
 @dataclass(frozen=True)
+class View:
+    real_ids: bool = False
+    """Name workers by the id that they took part under, and not by pseudonym."""
+    without_exclusions: bool = False
+
+    def worker(self, study: Study, path: str) -> str:
+        """The field that names a worker. A simulated one has nothing to hide."""
+        return f"{path}__name" if self.real_ids or study.simulated else f"{path}__pseudonym"
+
+
+@dataclass(frozen=True)
 class Export:
     description: str
-    build: Callable[[Study], Table]
+    build: Callable[[Study, View], Table]
 
 
-def table(study: Study, name: str) -> Table:
+def table(study: Study, name: str, view: View | None = None) -> Table:
     """Every table ends in a `simulated` column (rule 7)."""
     if name not in TABLES:
         raise QaevalError(f"There is no table called {name!r}. Choose from: {', '.join(TABLES)}.")
-    built = TABLES[name].build(study)
+    built = TABLES[name].build(study, view or View())
     return Table([*built.columns, "simulated"], ([*row, study.simulated] for row in built.rows))
 
 
-def as_csv(study: Study, name: str) -> Iterator[str]:
-    return csv_lines(table(study, name))
+def as_csv(study: Study, name: str, view: View | None = None) -> Iterator[str]:
+    return csv_lines(table(study, name, view))
 
 
-def file_name(study: Study, name: str) -> str:
-    return f"{study.slug}-{name}{'-SIMULATED' if study.simulated else ''}.csv"
+def file_name(study: Study, name: str, view: View | None = None) -> str:
+    flags = {**vars(view or View()), "SIMULATED": study.simulated}
+    return "-".join([study.slug, name, *(flag.replace("_", "-") for flag, on in flags.items() if on)]) + ".csv"
 
 
-def _score_table(study: Study, frame: pd.DataFrame, *columns: str) -> Table:
-    frame = frame.assign(provisional=bool(frame["unmarked"].any()), notes=" ".join(caveats.of(study)))
+def _score_table(study: Study, view: View, frame: pd.DataFrame, *columns: str) -> Table:
+    notes = " ".join(caveats.of(study, without_exclusions=view.without_exclusions))
+    frame = frame.assign(provisional=bool(frame["unmarked"].any()), notes=notes)
     names = [*columns, "provisional", "notes"]
     return Table(names, frame[names].astype(object).itertuples(index=False))
 
 
-def _scores(study: Study) -> Table:
+def _scores(study: Study, view: View) -> Table:
     columns = ("system", "score", "ci_low", "ci_high", "answers", "unmarked", "words", "documents", "questions")
-    return _score_table(study, results.system_scores(study), *columns, *_BOUNDS, *METRICS)
+    return _score_table(
+        study, view, results.system_scores(study, view.without_exclusions), *columns, *_BOUNDS, *METRICS, "excluded"
+    )
 
 
-def _document_scores(study: Study) -> Table:
+def _document_scores(study: Study, view: View) -> Table:
     columns = ("document", "system", "score", "answers", "unmarked", "words", "source", "questions")
-    return _score_table(study, results.document_scores(study), *columns, *_BOUNDS, *METRICS)
+    return _score_table(
+        study, view, results.document_scores(study, view.without_exclusions), *columns, *_BOUNDS, *METRICS
+    )
 
 
-def _question_scores(study: Study) -> Table:
+def _question_scores(study: Study, view: View) -> Table:
     columns = ("document", "question", "system", "score", "answers", "unmarked")
-    return _score_table(study, results.question_scores(study), *columns, *_BOUNDS)
+    return _score_table(study, view, results.question_scores(study, view.without_exclusions), *columns, *_BOUNDS)
 
 
-def _answers(study: Study) -> Table:
+def _answers(study: Study, view: View) -> Table:
     fields = {
         "document": "assignment__document_key",
         "system": "assignment__system__name",
         "question": "question__text",
-        "worker": "assignment__worker__name",
+        "worker": view.worker(study, "assignment__worker"),
         "answer": "text",
         "mark": "mark",
         "marked_by": "marked_by",
@@ -76,6 +94,8 @@ def _answers(study: Study) -> Table:
         "voided": "voided",
         "anonymous": "assignment__worker__anonymous",
         "submitted_at": "assignment__submitted_at",
+        "exclusion": "assignment__exclusion",
+        "returned": "assignment__returned",
     }
     answers = (
         Answer.objects.of(study)
@@ -85,7 +105,7 @@ def _answers(study: Study) -> Table:
     return Table(list(fields), answers.order_by("pk").values_list(*fields.values()).iterator())
 
 
-def _summaries(study: Study) -> Table:
+def _summaries(study: Study, view: View) -> Table:
     ready = summaries.ready(study).select_related("document", "system").order_by("document_id", "system_id")
     rows = (
         [
@@ -98,17 +118,20 @@ def _summaries(study: Study) -> Table:
     return Table(["document", "system", "summary", "words", *METRICS, "shown", "provenance"], rows)
 
 
-def _labels(study: Study) -> Table:
+def _labels(study: Study, view: View) -> Table:
     labelled = summaries.ready(study).filter(labels__isnull=False).order_by("document_id", "system_id")
     rows = labelled.values_list("document__key", "system__name", "labels").iterator()
     parts = ("z", "tokens", "y")
     return Table(
         ["document", "system", *parts],
-        ([key, name, *(json.dumps(labels[p], ensure_ascii=False) for p in parts)] for key, name, labels in rows),
+        (
+            [key, name, *(json.dumps((labels or {})[p], ensure_ascii=False) for p in parts)]
+            for key, name, labels in rows
+        ),
     )
 
 
-def _questions(study: Study) -> Table:
+def _questions(study: Study, view: View) -> Table:
     questions = Question.objects.filter(document__study=study).annotate(key=F("document__key"))
     return Table(
         ["document", "question", "answer", "alternatives", "origin", "void_reason"],
@@ -119,7 +142,7 @@ def _questions(study: Study) -> Table:
     )
 
 
-def _documents(study: Study) -> Table:
+def _documents(study: Study, view: View) -> Table:
     return Table(
         ["id", "article", "highlights", "source"],
         (
@@ -129,8 +152,9 @@ def _documents(study: Study) -> Table:
     )
 
 
-def _workers(study: Study) -> Table:
-    work = study.assignments.values("worker", "worker__name", "worker__anonymous").annotate(
+def _workers(study: Study, view: View) -> Table:
+    name = view.worker(study, "worker")
+    work = study.assignments.values("worker", name, "worker__anonymous").annotate(
         shown=Count("pk"),
         submitted=Count("pk", filter=Assignment.SUBMITTED),
         counts=Count("pk", filter=Q(counted=True)),
@@ -139,18 +163,43 @@ def _workers(study: Study) -> Table:
     return Table(
         ["worker", "code", "shown", "submitted", "counted", "anonymous"],
         (
-            [w["worker__name"], codes.get(w["worker"]), w["shown"], w["submitted"], w["counts"], w["worker__anonymous"]]
+            [w[name], codes.get(w["worker"]), w["shown"], w["submitted"], w["counts"], w["worker__anonymous"]]
             for w in work.order_by("worker_id")
         ),
     )
 
 
-def _marks(study: Study) -> Table:
+def _tasks(study: Study, view: View) -> Table:
+    flagged = signals.of(study)
+    work = study.assignments.filter(Assignment.SUBMITTED).select_related("system").order_by("pk")
+    fields = ("seconds", "pastes", "away_seconds", "checks_failed", "counted", "returned", "exclusion")
+    return Table(
+        ["document", "system", "worker", *fields, "signals"],
+        (
+            [
+                a.document_key,
+                a.system.name,
+                a.who,
+                *attrgetter(*fields)(a),
+                " ".join(s.kind for s in flagged.get(a.pk, ())),
+            ]
+            for a in work.annotate(who=F(view.worker(study, "worker"))).iterator()
+        ),
+    )
+
+
+def _ledger(study: Study, view: View) -> Table:
+    fields = {"entry": "pk", "time": "created_at", "worker": view.worker(study, "submission__worker")}
+    fields |= {name: name for name in ("kind", "state", "places", "amount", "fee", "currency", "actor", "settled_at")}
+    return Table(list(fields), study.ledger.values_list(*fields.values()).iterator())
+
+
+def _marks(study: Study, view: View) -> Table:
     fields = {
         "document": "group__question__document__key",
         "question": "group__question__text",
         "answer": "group__text",
-        "worker": "answer__assignment__worker__name",
+        "worker": view.worker(study, "answer__assignment__worker"),
         "mark": "value",
         "marked_by": "source",
         "marker": "marker",
@@ -160,7 +209,7 @@ def _marks(study: Study) -> Table:
     return Table(list(fields), marks.values_list(*fields.values()).iterator())
 
 
-def _log(study: Study) -> Table:
+def _log(study: Study, view: View) -> Table:
     events = study.events.order_by("pk").values_list("created_at", "actor", "text", "amendment")
     return Table(["time", "actor", "event", "amendment"], events.iterator())
 
@@ -179,6 +228,8 @@ TABLES = {
     "questions": Export("The questions and accepted answers", _questions),
     "documents": Export("The articles and gold summaries", _documents),
     "workers": Export("Completion codes and tasks done, for paying people", _workers),
+    "tasks": Export("Each finished task's time, signals and exclusion", _tasks),
+    "ledger": Export("Every call that published or paid", _ledger),
     "marks": Export("Every mark ever given, and by whom", _marks),
     "log": Export("What was done to the study, and when", _log),
 }

@@ -11,6 +11,7 @@ from qaeval import __version__
 from qaeval.errors import QaevalError
 from qaeval.formats.records import LONGEST_NAME
 from qaeval.models import Job, Study, Summary, System
+from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import quoted
 from qaeval.studies import jobs
 from qaeval.studies.access import editing
@@ -24,6 +25,15 @@ from summarizers.settings import SENTENCES_BY_SOURCE
 logger = logging.getLogger(__name__)
 
 
+CONTROL = Summarizer(
+    NO_SUMMARY, "A control: workers see no summary and guess, which shows how guessable the questions are.", ""
+)
+
+
+def offered() -> list[Summarizer]:
+    return [*registry.available().values(), CONTROL]
+
+
 def request(study: Study, names: Iterable[str], options: Mapping[str, Any] | None = None) -> list[Job]:
     """Queue what these systems still lack. Failed summaries are tried again, and ready ones are left alone.
 
@@ -32,7 +42,7 @@ def request(study: Study, names: Iterable[str], options: Mapping[str, Any] | Non
     """
     options = options or {}
     try:
-        chosen = [registry.get(name) for name in dict.fromkeys(names)]
+        chosen = [_system(name) for name in dict.fromkeys(names)]
         if unused := [name for name in options if not any(name in summarizer.options for summarizer in chosen)]:
             raise QaevalError(f"None of these systems has the option {unused[0]}.")
         if long := [summarizer.name for summarizer in chosen if len(summarizer.name) > LONGEST_NAME]:
@@ -78,7 +88,7 @@ def set_default_sentences(study: Study, sentences: int) -> list[Job]:
 
 def run(held: jobs.Run) -> None:
     """The job's handler. Each summary is stored as soon as it is made, so a second run does only the rest."""
-    summarizer = registry.get(held.job.target)
+    summarizer = _system(held.job.target)
     summaries = Summary.objects.filter(system__study=held.job.study, system__name=held.job.target)
     pending = summaries.filter(state=Summary.State.PENDING)
     total, todo = summaries.count(), list(pending.order_by("pk").values_list("pk", flat=True))
@@ -107,7 +117,13 @@ def failures(study: Study) -> QuerySet[Summary]:
     return failed.select_related("document", "system").order_by("pk")
 
 
+def _system(name: str) -> Summarizer:
+    return CONTROL if name == NO_SUMMARY else registry.get(name)
+
+
 def _attempt(summarizer: Summarizer, summary: Summary) -> dict[str, object]:
+    if summarizer is CONTROL:
+        return {"state": Summary.State.READY}
     document = as_plain(summary.document)
     try:
         settings = Settings(default_sentences=summary.document.study.default_sentences, **summary.system.options)

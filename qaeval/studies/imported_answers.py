@@ -11,6 +11,7 @@ from qaeval.phrases import count, quoted
 from qaeval.studies import caveats, documents, marking, questions, slots
 from qaeval.studies.access import locked
 from qaeval.studies.assigning import new_assignment
+from qaeval.studies.identities import fingerprint
 from qaeval.studies.outcome import Outcome
 
 
@@ -21,7 +22,7 @@ def add(study: Study, records: Sequence[AnswerRecord]) -> Outcome:
         outcome = _Import(study).run(records)
         if not study.is_draft:
             slots.fill_with_imported(study)
-    outcome.warnings.extend(caveats.breaches(study))
+    outcome.warnings.extend(caveats.breaches(study, real_ids=True))
     return outcome
 
 
@@ -45,7 +46,8 @@ class _Import:
         self.documents: dict[int, Document] = study.documents.only("study", "key", "text_hash").in_bulk()
         self.questions = questions.by_wording(study)
         self.systems = {system.name: system for system in study.systems.all()}
-        self.workers = {w.name: w for w in Worker.objects.filter(team=study.team_id, simulated=study.simulated)}
+        team = list(Worker.objects.filter(team=study.team_id, simulated=study.simulated))
+        self.workers = {worker.pseudonym: worker for worker in team} | {worker.name: worker for worker in team}
         self.assignments = {(a.worker_id, a.document_id, a.system_id): a for a in study.assignments.all()}
         stored = Answer.objects.of(study).select_related("assignment", "group").with_marks()
         self.answers = {(a.assignment.worker_id, a.assignment.system_id, a.question_id): a for a in stored}
@@ -54,6 +56,11 @@ class _Import:
         new, marked = [], []
         first_rows: dict[tuple[int, int, int], AnswerRecord] = {}
         for record in records:
+            if (
+                known := self.workers.get(record.worker) or self.workers.get(fingerprint(record.worker))
+            ) and known.erased:
+                self.ignored["the answer, since its worker withdrew"] += 1
+                continue
             key = (self._worker(record).pk, self._system(record).pk, self._question_id(record))
             first = first_rows.setdefault(key, record)
             if first is not record:
@@ -124,7 +131,7 @@ class _Import:
             self.assignments[worker_id, document.pk, system_id] = assignment
         elif not assignment.imported:
             raise record.place.error("this worker was given this summary here, so their answers must come from here.")
-        if record.counted and not assignment.counted:
+        if record.counted and not assignment.counted and not assignment.exclusion:
             assignment.counted = True
             if assignment.pk:
                 assignment.save(update_fields=["counted"])

@@ -65,6 +65,11 @@ def enqueue(study: Study, kind: Job.Kind, target: str = "", *, total: int = 0) -
     return job
 
 
+def sync_soon(study: Study) -> Job | None:
+    """Tell the study's marketplace of a change, if it has one."""
+    return enqueue(study, Job.Kind.SYNC) if study.jobs.filter(kind=Job.Kind.SYNC).exists() else None
+
+
 def run(job_id: int, handler: Callable[[Run], None]) -> None:
     """Run a job if it is still waiting. A repeated message finds nothing to claim."""
     lease = uuid.uuid4().hex

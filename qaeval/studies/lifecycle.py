@@ -26,14 +26,19 @@ def require_ready(study: Study) -> None:
         raise QaevalError("\n- ".join([f"{study.slug} isn't ready to launch:", *(finding.text for finding in found)]))
 
 
-def launch(study: Study, recruiter: str, options: Mapping[str, Any], actor: str = "") -> None:
-    """Freeze the study and open it. `recruiters.registry.launch` checks the options and publishes."""
+def launch(study: Study, recruiter: str, options: Mapping[str, Any], actor: str = "", **terms: Any) -> None:
+    """Freeze the study and open it. `recruiters.registry.launch` checks the options and publishes.
+
+    `terms` are the study's fields that the recruiter decides, such as its budget.
+    """
     with locked(study):
         if not study.is_draft:
             raise QaevalError(f"{study.slug} has already been launched.")
         require_ready(study)
         study.state, study.launched_at = Study.State.OPEN, timezone.now()
         study.recruiter, study.recruiter_options = recruiter, dict(options)
+        for name, value in terms.items():
+            setattr(study, name, value)
         study.save()
         presentation.freeze(study)
         slots.create(study)
@@ -52,7 +57,7 @@ def move(study: Study, action: str, actor: str = "") -> Job | None:
             study.state = state
             study.save()
             log(study, text, actor)
-        return jobs.enqueue(study, Job.Kind.SYNC) if study.jobs.filter(kind=Job.Kind.SYNC).exists() else None
+        return jobs.sync_soon(study)
 
 
 def clone(study: Study, slug: str = "", actor: str = "", **changes: Any) -> Study:
@@ -68,6 +73,8 @@ def clone(study: Study, slug: str = "", actor: str = "", **changes: Any) -> Stud
             "launched_at": None,
             "recruiter": "",
             "recruiter_options": {},
+            "currency": "",
+            "budget": None,
             "public_key": random_key(),
         }
         for name, value in {**fresh, **changes}.items():

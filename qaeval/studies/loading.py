@@ -1,14 +1,15 @@
 """Loading a file into a study, all or nothing."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from django.db import transaction
 
 from qaeval.errors import QaevalError
-from qaeval.formats import records
+from qaeval.formats import batches, records
 from qaeval.formats.reading import Source
-from qaeval.models import Study
+from qaeval.models import Question, Study
 from qaeval.studies import access, configuration, documents, imported_answers, presentation, questions, summaries
 from qaeval.studies.outcome import Outcome
 
@@ -26,6 +27,7 @@ def load(
     skip_unknown: bool = False,
     as_typed: bool = False,
     typography: str = "",
+    mapping: Sequence[str] = (),
     prune: bool = False,
     actor: str = "",
 ) -> Outcome:
@@ -36,6 +38,8 @@ def load(
         )
     if kind != "questions" and prune:
         raise QaevalError("Pruning applies only to questions.")
+    if kind != "answers" and mapping:
+        raise QaevalError("A mapping applies only to answers.")
     if kind == "answers" and replace:
         raise QaevalError("Answers are never replaced. Clone the study to start without them.")
 
@@ -49,6 +53,9 @@ def load(
         case "summaries":
             read = records.read_summaries(source, system, column)
             store = partial(summaries.add, records=read, replace=replace, skip_unknown=skip_unknown, as_typed=as_typed)
+        case "answers" if mapping:
+            batch = batches.read_batch(source, batches.parse_mapping(mapping), _questions_in_order(slug).__getitem__)
+            store = partial(imported_answers.add, records=batch)
         case "answers":
             store = partial(imported_answers.add, records=records.read_answers(source))
         case _:
@@ -62,3 +69,10 @@ def load(
     if kind == "summaries" and (warning := presentation.warning(study)):
         outcome.warnings.append(warning)
     return outcome
+
+
+def _questions_in_order(slug: str) -> defaultdict[str, list[str]]:
+    texts = defaultdict(list)
+    for key, text in Question.objects.filter(document__study__slug=slug).values_list("document__key", "text"):
+        texts[key].append(text)
+    return texts

@@ -87,7 +87,7 @@ def cards(question: Question) -> list[Card]:
     """The distinct answers to a question. They are in alphabetical order, since arrival order hints at the system."""
     groups = (
         Answer.objects.filter(question=question)
-        .scored()
+        .to_mark()
         .with_marks()
         .values("group", "group__text")
         .annotate(size=Count("pk"), marked=Count("mark"), low=Min("mark"), high=Max("mark"), source=Max("marked_by"))
@@ -104,7 +104,7 @@ def cards(question: Question) -> list[Card]:
 
 def progress(study: Study) -> Progress:
     """Counts the groups that the rules left over."""
-    answers = Answer.objects.of(study).scored()
+    answers = Answer.objects.of(study).to_mark()
     by_rule = Q(group__automatic_mark__source=MarkSource.RULE)
     return Progress(
         answers.exclude(by_rule).values("group").distinct().count(),
@@ -114,5 +114,5 @@ def progress(study: Study) -> Progress:
 
 def next_question_id(study: Study, after: int = 0) -> int | None:
     """The next question with an unmarked answer, going round to the start."""
-    ids = Answer.objects.of(study).scored().unmarked().order_by("question_id").values_list("question", flat=True)
+    ids = Answer.objects.of(study).to_mark().unmarked().order_by("question_id").values_list("question", flat=True)
     return ids.filter(question__gt=after).first() or ids.first()

@@ -31,7 +31,10 @@ def totals(study: Study) -> Totals:
         held=Count("pk", filter=Q(held_until__gt=timezone.now())),
     )
     submitted = study.assignments.filter(Assignment.SUBMITTED)
-    work = submitted.aggregate(surplus=Count("pk", filter=Q(counted=False)), workers=Count("worker", distinct=True))
+    work = submitted.aggregate(
+        surplus=Count("pk", filter=Q(counted=False, exclusion="", returned=False)),
+        workers=Count("worker", distinct=True),
+    )
     return Totals(**slots, **work)
 
 

@@ -1,13 +1,13 @@
 """Taking in a worker's answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from django.utils import timezone
 
 from qaeval.errors import QaevalError
 from qaeval.models import Answer, Assignment, Study
-from qaeval.studies import assigning, marking, slots
+from qaeval.studies import assigning, attention, marking, slots
 from qaeval.studies.access import locked
 
 
@@ -17,7 +17,16 @@ class Reply:
     not_stated: bool = False
 
 
-def submit(assignment: Assignment, replies: Mapping[int, Reply]) -> bool:
+@dataclass(frozen=True)
+class Conduct:
+    """Counts from the worker's browser, which are 0 without JavaScript, and what they typed in the attention checks."""
+
+    pastes: int = 0
+    away_seconds: int = 0
+    checks: Sequence[str] = ()
+
+
+def submit(assignment: Assignment, replies: Mapping[int, Reply], conduct: Conduct | None = None) -> bool:
     """Store a reply to each question, keyed by its id. Returns False, and changes nothing, the second time.
 
     The earliest submissions on a summary count. Later ones are kept as surplus, as is work that comes in after the
@@ -38,12 +47,15 @@ def submit(assignment: Assignment, replies: Mapping[int, Reply]) -> bool:
         marking.put_in_groups(answers, questions)
         Answer.objects.bulk_create(answers)
 
-        eligible = study.state != Study.State.CLOSED or assigning.is_held(assignment)
-        if eligible and (slot := slots.for_submission(assignment)):
+        assignment.too_late = study.state == Study.State.CLOSED and not assigning.is_held(assignment)
+        if not (assignment.too_late or assignment.returned) and (slot := slots.for_submission(assignment)):
             slots.give(slot, assignment, filled=True)
             assignment.counted = True
+        conduct = conduct or Conduct()
+        assignment.pastes, assignment.away_seconds = conduct.pastes, conduct.away_seconds
+        assignment.checks_failed = attention.failures(assignment.checks, conduct.checks)
         assignment.submitted_at, assignment.draft = timezone.now(), {}
-        assignment.save(update_fields=["slot", "counted", "submitted_at", "draft"])
+        assignment.save()
     return True
 
 

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from qaeval.errors import QaevalError
 from qaeval.formats.records import SummaryRecord
 from qaeval.models import Job, Study, Summary, System
+from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import count, quoted
 from qaeval.studies import documents
 from qaeval.studies.access import editing
@@ -48,13 +49,15 @@ def add(
             if not kept:
                 raise QaevalError(f"{records[0].place.file}: no row is for a document of this study.")
             outcome.skipped, records = len(records) - len(kept), kept
-        typed, records = records, [record if as_typed or record.exported else _as_text(record) for record in records]
+        typed, records = records, [record if as_typed or record.provenance else _as_text(record) for record in records]
         names = dict.fromkeys(record.system for record in records)
         systems = {name: study.systems.get_or_create(name=name)[0] for name in names}
         known = {(s.document_id, s.system_id): s for s in Summary.objects.filter(system__in=systems.values())}
         wanted: dict[tuple[int, int], Summary] = {}
         for record in records:
             system = systems[record.system]
+            if system.name == NO_SUMMARY and record.sentences:
+                raise record.place.error(f"{NO_SUMMARY} is the control condition, which has no text. Use another name.")
             hint = "Load it first, or skip the rows of unknown documents."
             key = (documents.id_for(record.document, ids, record.place, hint), system.pk)
             twin = wanted.get(key) or known.get(key)
@@ -77,7 +80,7 @@ def add(
         outcome.added = len(Summary.objects.bulk_create(s for s in wanted.values() if s.pk is None))
     if joined := sum(before != after for before, after in zip(typed, records, strict=True)):
         outcome.warnings.append(f"Turned tokens back into text in {count(joined, 'summary', 'summaries')}.")
-    if empty := sum(not summary.words for summary in wanted.values()):
+    if empty := sum(not count_words(record.sentences) for record in records if record.system != NO_SUMMARY):
         outcome.warnings.append(f"{count(empty, 'empty summary', 'empty summaries')}. The study can't launch with any.")
     return outcome
 
@@ -100,7 +103,7 @@ def _imported(key: tuple[int, int], record: SummaryRecord, highlights: Sequence[
         system_id=key[1],
         state=Summary.State.READY,
         sentences=record.sentences,
-        provenance={"file": record.place.file},
+        provenance=record.provenance or {"file": record.place.file},
         **measures(record.sentences, highlights),
     )
 

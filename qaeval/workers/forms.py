@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from qaeval.models import Question
-from qaeval.studies.submitting import Reply
+from qaeval.studies.submitting import Conduct, Reply
 
 LONGEST_ANSWER = 1000
+_LARGEST_COUNT = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -16,32 +17,57 @@ class Item:
     number: int
     question: str
     reply: Reply
+    guessing: bool = False
 
     @property
     def error(self) -> str:
         if self.reply.not_stated:
             return "Either type an answer or tick the box, not both." if self.reply.text.strip() else ""
         if not self.reply.text.strip():
-            return "Type an answer, or tick the box if the summary doesn't say."
+            return (
+                "Type your best guess."
+                if self.guessing
+                else "Type an answer, or tick the box if the summary doesn't say."
+            )
         if len(self.reply.text) > LONGEST_ANSWER:
             return f"Shorten this answer to {LONGEST_ANSWER:,} characters. A few words are enough."
         return ""
 
 
 class AnswerForm:
-    """Fields are named by position: answer-1 and unsaid-1, answer-2 and so on."""
+    """Fields are named by position: answer-1 and unsaid-1, answer-2 and so on, and check-1 for an attention check.
 
-    def __init__(self, questions: Sequence[Question], data: Mapping[str, object]) -> None:
+    With `guessing` there is no summary, and so no "doesn't say".
+    """
+
+    def __init__(
+        self,
+        questions: Sequence[Question],
+        data: Mapping[str, object],
+        checks: Sequence[str] = (),
+        guessing: bool = False,
+    ) -> None:
+        self.guessing = guessing
         self.items = {
-            question.pk: Item(number, question.text, _reply(data, number))
-            for number, question in enumerate(questions, 1)
+            question.pk: Item(
+                n,
+                question.text,
+                Reply(_text(data, f"answer-{n}"), not guessing and bool(data.get(f"unsaid-{n}"))),
+                guessing,
+            )
+            for n, question in enumerate(questions, 1)
         }
+        self.checks = [Item(n, word, Reply(_text(data, f"check-{n}"))) for n, word in enumerate(checks, 1)]
+        self.conduct = Conduct(
+            _count(data, "pastes"), _count(data, "away"), [check.reply.text for check in self.checks]
+        )
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self.items.values())
 
     @property
     def faulty(self) -> list[Item]:
+        """An attention check is never pointed out: noticing it is the test."""
         return [item for item in self if item.error]
 
     def replies(self) -> dict[int, Reply]:
@@ -49,9 +75,15 @@ class AnswerForm:
 
     def draft(self) -> dict[str, str]:
         texts = {f"answer-{item.number}": item.reply.text[: 5 * LONGEST_ANSWER] for item in self}
-        return texts | {f"unsaid-{item.number}": "on" for item in self if item.reply.not_stated}
+        texts |= {f"check-{check.number}": check.reply.text[:LONGEST_ANSWER] for check in self.checks}
+        counts = {"pastes": str(self.conduct.pastes), "away": str(self.conduct.away_seconds)}
+        return texts | counts | {f"unsaid-{item.number}": "on" for item in self if item.reply.not_stated}
 
 
-def _reply(data: Mapping[str, object], number: int) -> Reply:
-    text = str(data.get(f"answer-{number}", "")).replace("\x00", "")  # PostgreSQL can't store NUL.
-    return Reply(text, bool(data.get(f"unsaid-{number}")))
+def _text(data: Mapping[str, object], name: str) -> str:
+    return str(data.get(name, "")).replace("\x00", "")  # PostgreSQL can't store NUL.
+
+
+def _count(data: Mapping[str, object], name: str) -> int:
+    text = _text(data, name)[:9]
+    return min(int(text), _LARGEST_COUNT) if text.isdecimal() else 0

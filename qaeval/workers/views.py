@@ -1,5 +1,6 @@
 """Base views for the recruiters' pages."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
@@ -12,8 +13,9 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 
 from qaeval.models import Assignment, Study, Summary
-from qaeval.studies import assigning, presentation, submitting
-from qaeval.workers import tokens
+from qaeval.models.material import NO_SUMMARY
+from qaeval.studies import assigning, effort, presentation, submitting
+from qaeval.workers import practice, tokens
 from qaeval.workers.forms import LONGEST_ANSWER, AnswerForm
 
 _HEADERS = {
@@ -38,12 +40,18 @@ def notice(request: HttpRequest, study: Study | None, heading: str, text: str, s
 
 
 def not_open(request: HttpRequest, study: Study, advice: str = "") -> HttpResponse:
-    heading, text = _NOT_OPEN[study.state]
+    """Why someone can't join: the study's state, or else that they are barred."""
+    heading, text = _NOT_OPEN.get(study.state, ("This study isn't open to you", "Thank you for your interest."))
     return notice(request, study, heading, advice or text)
 
 
 def task_page(request: HttpRequest, study: Study, summary: Summary, form: AnswerForm, **context: Any) -> HttpResponse:
     context |= {"sentences": presentation.shown(study, summary), "form": form, "longest": LONGEST_ANSWER}
+    return page(request, "workers/task.html", study, **context)
+
+
+def practice_page(request: HttpRequest, study: Study, form: AnswerForm, **context: Any) -> HttpResponse:
+    context |= {"sentences": practice.SUMMARY, "form": form, "longest": LONGEST_ANSWER, "practice": True}
     return page(request, "workers/task.html", study, **context)
 
 
@@ -82,6 +90,7 @@ class TaskView(WorkerView):
     """One summary with its questions. A recruiter says where the worker goes afterwards."""
 
     offers_more: ClassVar[bool] = False
+    can_stop: ClassVar[bool] = False
 
     def finished(self, assignment: Assignment, *, just_now: bool) -> HttpResponse:
         raise NotImplementedError
@@ -91,32 +100,52 @@ class TaskView(WorkerView):
         if assignment.is_submitted:
             return self.finished(assignment, just_now=False)
         assigning.keep_alive(assignment)
-        form = AnswerForm(list(assignment.document.questions.all()), assignment.draft)
-        return self._page(assignment, form, saved="saved" in request.GET)
+        if assigning.needs_practice(assignment):
+            return practice_page(request, assignment.study, practice.form({}))
+        return self._page(assignment, _form(assignment, assignment.draft), saved="saved" in request.GET)
 
     def post(self, request: HttpRequest, token: str) -> HttpResponse:
         assignment = self._assignment(token)
         if assignment.is_submitted:
             return self.finished(assignment, just_now=False)
-        form = AnswerForm(list(assignment.document.questions.all()), request.POST)
+        if "practice" in request.POST or assigning.needs_practice(assignment):
+            return self._practise(assignment, practice.form(request.POST))
+        form = _form(assignment, request.POST)
         if request.POST.get("then") == "save":
             submitting.save_draft(assignment, form.draft())
             return see_other(request.path + "?saved")
         if form.faulty:
             submitting.save_draft(assignment, form.draft())
             return self._page(assignment, form, checked=True)
-        return self.finished(assignment, just_now=submitting.submit(assignment, form.replies()))
+        return self.finished(assignment, just_now=submitting.submit(assignment, form.replies(), form.conduct))
+
+    def _practise(self, assignment: Assignment, form: AnswerForm) -> HttpResponse:
+        if form.faulty:
+            return practice_page(self.request, assignment.study, form, checked=True)
+        assigning.note_practice(assignment)
+        return page(self.request, "workers/feedback.html", assignment.study, feedback=practice.feedback(form))
 
     def _assignment(self, token: str) -> Assignment:
-        assignments = Assignment.objects.select_related("study", "document", "slot").defer("document__sentences")
+        assignments = Assignment.objects.select_related("study", "document", "system", "slot").defer(
+            "document__sentences"
+        )
         return get_object_or_404(assignments, pk=tokens.unsign(f"task.{self.recruiter}", token))
 
     def _page(self, assignment: Assignment, form: AnswerForm, **context: Any) -> HttpResponse:
         study = assignment.study
         summary = Summary.objects.get(document=assignment.document_id, system=assignment.system_id)
         if self.offers_more:
-            most = study.documents.count()
-            most = min(most, study.tasks_per_worker or most)
+            most = effort.planned_tasks(study)
             number = min(assigning.tasks_done(study, assignment.worker_id) + 1, most)
-            context |= {"number": number, "most": most, "can_stop": number < most}
+            context |= {
+                "number": number,
+                "most": most,
+                "more": number < most,
+                "can_stop": self.can_stop and number < most,
+            }
         return task_page(self.request, study, summary, form, **context)
+
+
+def _form(assignment: Assignment, data: Mapping[str, object]) -> AnswerForm:
+    questions = list(assignment.document.questions.all())
+    return AnswerForm(questions, data, assignment.checks, guessing=assignment.system.name == NO_SUMMARY)

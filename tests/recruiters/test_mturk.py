@@ -9,11 +9,12 @@ import pytest
 from django.utils import timezone
 
 from qaeval.errors import QaevalError
-from qaeval.models import Assignment, Hit, HitSubmission, Job, Slot, Study
+from qaeval.models import Assignment, Hit, Job, LedgerEntry, Slot, Study, Submission
 from qaeval.recruiters import registry
 from qaeval.recruiters.mturk import client
+from qaeval.recruiters.mturk.recruiter import delete_hits
 from qaeval.recruiters.mturk.standin import api
-from qaeval.studies import jobs, lifecycle
+from qaeval.studies import counting, jobs, lifecycle, payments
 from tests.support.factories import draft, lapse
 from tests.support.pages import RIGHT, visit
 
@@ -21,9 +22,9 @@ pytestmark = pytest.mark.django_db(transaction=True)
 BASE = "http://127.0.0.1"
 
 
-def launch(standin, slug="study", **design):
+def launch(standin, slug="study", options=None, **design):
     study = draft(slug, **design)
-    registry.launch(study, "mturk", {"endpoint": standin.url, "reward": "0.50"}, BASE)
+    registry.launch(study, "mturk", {"endpoint": standin.url, "reward": "0.50", **(options or {})}, BASE)
     return study
 
 
@@ -64,7 +65,7 @@ def test_each_document_becomes_one_hit_with_systems_times_workers_assignments(st
 
 
 def test_a_lost_reply_or_a_second_launch_publishes_nothing_twice(standin):
-    standin.lose_reply_to.append("CreateHITWithHITType")
+    standin.faults.planned.append(("CreateHITWithHITType", "lost"))
     study = launch(standin)
     registry.launch(study, "mturk", {"endpoint": standin.url}, BASE)
     assert set(standin.market.hits) == set(Hit.objects.values_list("hit_id", flat=True))
@@ -74,7 +75,8 @@ def test_a_lost_reply_or_a_second_launch_publishes_nothing_twice(standin):
 @pytest.mark.parametrize("hours", [1, 48])
 def test_a_hit_whose_id_was_never_recorded_is_found_again_even_after_its_token_expired(standin, hours):
     study = launch(standin, documents=1)
-    Hit.objects.update(hit_id="", requested_at=timezone.now() - timedelta(hours=hours))
+    Hit.objects.update(hit_id="")
+    LedgerEntry.objects.update(state="sent", external_id="", created_at=timezone.now() - timedelta(hours=hours))
     standin.market.clock_offset = hours * 3600
     sync(study)
     assert list(standin.market.hits) == [Hit.objects.get().hit_id]
@@ -132,7 +134,7 @@ def test_finished_work_is_paid_once_whatever_is_repeated(standin):
     study, hit = launch(standin, documents=1), first_hit(standin)
     for worker in ("ANN", "BOB"):
         hand_in(visit(accept(standin, hit, worker)[1].url, RIGHT))
-    standin.lose_reply_to.append("ApproveAssignment")
+    standin.faults.planned.append(("ApproveAssignment", "lost"))
     registry.request_sync(study)
     sync(study)
     sync(study)
@@ -145,7 +147,7 @@ def test_syncing_reads_every_page_of_assignments(standin):
     for number in range(105):
         standin.market.submit({"assignmentId": standin.market.accept(hit, f"W{number}").id, "other": "x"})
     sync(study)
-    assert HitSubmission.objects.count() == 105
+    assert Submission.objects.count() == 105
 
 
 def test_a_submission_without_answers_here_is_reported_and_not_approved(standin):
@@ -188,3 +190,86 @@ def test_an_endpoint_that_refuses_us_leaves_the_study_a_draft(standin, monkeypat
     with pytest.raises(QaevalError, match=f"MTurk at {standin.url}"):
         launch(standin)
     assert Study.objects.get().is_draft
+
+
+def test_a_launch_that_the_balance_cannot_cover_is_refused(standin):
+    standin.market.balance = Decimal("4.00")
+    with pytest.raises(QaevalError, match=r"costs \$4\.80, and the account has \$4\.00"):
+        launch(standin)
+    assert (Study.objects.get().is_draft, standin.market.hits) == (True, {})
+
+
+def test_qualifications_are_set_and_earlier_workers_are_kept_out_without_an_email(standin):
+    launch(standin, "first", documents=1)
+    accept(standin, first_hit(standin), "ANN")
+    standin.market.lag = 1000
+    standin.faults.planned.append(("CreateQualificationType", "lost"))
+    options = {"exclude_earlier": True, "countries": "us, GB", "min_approval": 95, "min_hits": 100}
+    study = launch(standin, "second", options, documents=1)
+    assert len(standin.market.hits) == 1, "nothing is published until the search finds the qualification"
+    standin.market.lag = 0
+    sync(study)
+    hit = list(standin.market.hits.values())[1]
+    country, rate, hits, _ = hit.properties["QualificationRequirements"]
+    assert country["LocaleValues"] == [{"Country": "US"}, {"Country": "GB"}]
+    assert (rate["IntegerValues"], hits["IntegerValues"]) == ([95], [100])
+    assert [standin.market.can_accept(hit, worker) for worker in ("ANN", "BOB")] == [False, True]
+    assert (len(standin.market.qualifications), standin.market.emailed) == (1, [])
+
+
+def test_a_hit_that_cannot_be_extended_to_ten_gets_a_twin_in_which_nobody_is_paid_again(standin):
+    study, hit = launch(standin, documents=1, systems=3, workers=3), first_hit(standin)
+    hand_in(visit(accept(standin, hit, "ANN")[1].url, RIGHT))
+    counting.exclude(study, study.assignments.all(), "A colleague.", "", beyond_lookup=True)
+    _, twin = standin.market.hits.values()
+    assert (hit.properties["MaxAssignments"], twin.properties["MaxAssignments"]) == (9, 1)
+    assert "Please return this HIT" in accept(standin, twin, "ANN")[1].text
+
+
+def test_an_assignment_id_that_passes_to_a_second_worker_pays_and_counts_only_that_worker(standin):
+    study, hit = launch(standin, documents=1), first_hit(standin)
+    returned, task = accept(standin, hit, "ANN")
+    visit(task.url, RIGHT)
+    standin.market.give_back(returned.id)
+    work, task = accept(standin, hit, "BOB")
+    assert work.id == returned.id
+    hand_in(visit(task.url, RIGHT))
+    Assignment.objects.update(submitted_at=timezone.now() - timedelta(hours=1))
+    sync(study)
+    assert dict(Assignment.objects.values_list("worker__name", "counted")) == {"ANN": False, "BOB": True}
+    assert (work.rewards, Submission.objects.get().assignment.worker.name) == (1, "BOB")
+
+
+def test_an_approval_that_comes_too_early_is_tried_again(standin):
+    study, standin.market.lag = launch(standin), 1000
+    work, task = accept(standin, first_hit(standin), "ANN")
+    hand_in(visit(task.url, RIGHT))
+    registry.request_sync(study)
+    assert "will be tried or looked up again" in Job.objects.get().error
+    standin.market.lag = 0
+    sync(study)
+    assert work.rewards == 1
+
+
+def test_a_bonus_whose_token_has_expired_goes_to_a_person(standin, settings):
+    study = launch(standin)
+    work, task = accept(standin, first_hit(standin), "ANN")
+    hand_in(visit(task.url, RIGHT))
+    sync(study)
+    standin.faults.planned += [("SendBonus", "error")] * 4
+    payments.bonus(study, {Submission.objects.get(): Decimal(1)}, "Thanks.", "once", "")
+    LedgerEntry.objects.update(created_at=timezone.now() - timedelta(days=2))
+    settings.QAEVAL_RECONCILE_SECONDS = 0
+    sync(study)
+    assert (LedgerEntry.objects.get(kind="bonus").state, work.bonuses) == ("unclear", [])
+
+
+def test_hits_are_deleted_once_everything_is_decided(standin):
+    study = launch(standin)
+    with pytest.raises(QaevalError, match="Close the study"):
+        delete_hits(study, "")
+    lifecycle.move(study, "close")
+    standin.faults.planned.append(("DeleteHIT", "lost"))
+    delete_hits(study, "")
+    assert (standin.market.hits, sync(study).due_at) == ({}, None)
+    assert "2 deleted" in registry.of(study).status(study)[0]

@@ -80,9 +80,9 @@ def answer_row(worker, answer, mark=None, *, document="d0", system="alphasum", q
     return {**row, "mark": mark, **more}
 
 
-def table(study, name):
+def table(study, name, **view):
     study.refresh_from_db()
-    return parse_csv("".join(exports.as_csv(study, name)))
+    return parse_csv("".join(exports.as_csv(study, name, exports.View(**view))))
 
 
 def parse_csv(text):

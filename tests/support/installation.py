@@ -32,7 +32,13 @@ class Installation:
     def run(self, *arguments, ok=True):
         command = [sys.executable, MANAGE, *map(str, arguments)]
         done = subprocess.run(
-            command, env=self.environment, cwd=self.folder, capture_output=True, encoding="utf-8", timeout=400
+            command,
+            env=self.environment,
+            cwd=self.folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=400,
         )
         assert (done.returncode == 0) == ok, done.stderr[-3000:]
         assert "Traceback" not in done.stderr, done.stderr[-3000:]
@@ -65,8 +71,8 @@ class Installation:
         self.run("load", "study", "questions", self.write("q.jsonl", factories.question_rows(documents)))
         self.run("load", "study", "summaries", self.write("s.jsonl", factories.summary_rows(documents, systems)))
 
-    def table(self, name, study="study"):
-        return factories.parse_csv(self.run("export", study, name).stdout)
+    def table(self, name, study="study", *flags):
+        return factories.parse_csv(self.run("export", study, name, *flags).stdout)
 
     def children(self, process, module=""):
         listing = subprocess.run(["ps", "-A", "-ww", "-o", "pid=,ppid=,args="], capture_output=True, text=True).stdout

@@ -75,6 +75,14 @@ def answer_by_keyboard(browser, url, on_lead, *, javascript):
     page.context.close()
 
 
+def log_in(page, server):
+    page.goto(server.url)
+    page.get_by_label("Username").fill(server.login[0])
+    page.locator("[name=password]").fill(server.login[1])
+    page.keyboard.press("Enter")
+    return page
+
+
 def mark_everything(page):
     """Marks "a woman" 0.5 and anything else 0, undoing a mark on the same page and one on the page before."""
     focused = page.locator(".answer:focus")
@@ -102,10 +110,7 @@ def test_a_researcher_and_workers_get_from_an_empty_database_to_the_csv(site, br
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("request", lambda request: request.url.startswith(server.url) or trouble.append(request.url))
     page.on("response", lambda response: response.status < 400 or trouble.append(response.url))
-    page.goto(server.url)
-    page.get_by_label("Username").fill(server.login[0])
-    page.locator("[name=password]").fill(server.login[1])
-    page.keyboard.press("Enter")
+    log_in(page, server)
 
     url = build_study(page, site)
     press(page, "Pause")
@@ -144,7 +149,7 @@ def test_a_researcher_and_workers_get_from_an_empty_database_to_the_csv(site, br
 def test_a_worker_answers_a_hit_inside_a_cross_site_frame(site, browser, standin, javascript):
     site.draft(documents=1, systems=2)
     server = site.serve()
-    site.run("launch", "study", "--via", "mturk", "--endpoint", standin.url)
+    site.run("launch", "study", "--via", "mturk", "--endpoint", standin.url, "--yes")
     page = browser.new_context(java_script_enabled=javascript).new_page()
     page.goto(f"{standin.url}/?workerId=ANN")
     page.get_by_role("link").click()
@@ -170,4 +175,60 @@ def test_a_worker_answers_a_hit_inside_a_cross_site_frame(site, browser, standin
 
     assert page.context.cookies() == []
     assert "1 assignment submitted, 1 approved." in site.run("sync", "study").stdout
-    assert [(row["worker"], row["answer"]) for row in site.table("answers")] == [("ANN", "Ada 👩‍🌾"), ("ANN", "")]
+    assert [(row["worker"], row["answer"]) for row in site.table("answers", "study", "--real-ids")] == [
+        ("ANN", "Ada 👩‍🌾"),
+        ("ANN", ""),
+    ]
+
+
+def test_a_prolific_study_goes_from_launch_to_everyone_paid_without_leaving_the_admin(site, browser, prolific):
+    site.draft(documents=2, systems=1)
+    server = site.serve()
+    admin = log_in(browser.new_context().new_page(), server)
+    admin.get_by_role("link", name="study", exact=True).first.click()
+    press(admin, "Settings")
+    admin.get_by_label("Workers per summary").fill("1")
+    admin.get_by_label("Practice task").check()
+    admin.get_by_label("Attention checks").fill("1")
+    press(admin, "Save settings")
+    press(admin, "Launch")
+    admin.get_by_text("Set up Prolific").click()
+    admin.locator("#prolific-endpoint").fill(prolific.endpoint)
+    admin.locator("#prolific-review_by_hand").check()
+    press(admin, "See the cost: Prolific")
+    expect(admin.locator("#quote")).to_contain_text("1 place of 2 tasks")
+    assert prolific.market.studies == {}
+    press(admin, "Yes, launch and pay")
+    expect(admin.locator("#recruiting")).to_contain_text("with 1 place")
+
+    page = browser.new_context(viewport=PHONE).new_page()
+    page.goto(prolific.url)
+    press(page, "Take part")
+    press(page, "I agree, start")
+    page.get_by_role("textbox").first.fill("a storm")
+    page.get_by_role("checkbox").last.check()
+    press(page, "Submit")
+    press(page, "Start the real task")
+    page.get_by_label("To show that you are reading").fill(page.locator(".check q").inner_text())
+    page.locator("#answer-1").dispatch_event("paste")
+    for button in ("Submit and continue", "Submit"):
+        assert fits_its_window(page)
+        page.locator("#answer-1").fill("Ada")
+        page.get_by_role("checkbox").last.check()
+        press(page, button)
+    expect(page.get_by_text("Submitted with the code")).to_be_visible()
+
+    site.run("sync", "study")
+    admin.reload()
+    press(admin, "Review workers")
+    expect(admin.locator("#workers")).to_contain_text("paste")
+    admin.get_by_label("Tick all on this page").check()
+    press(admin, "Approve")
+    assert "1 submission: 1 approved" in site.run("sync", "study").stdout
+    assert [work.rewards for work in prolific.market.submissions.values()] == [1]
+    assert [(row["pastes"], row["checks_failed"]) for row in site.table("tasks")] == [("1", "0"), ("0", "0")]
+    admin.set_viewport_size(PHONE)
+    for tab in ("Money", "Workers"):
+        press(admin, tab)
+        assert fits_its_window(admin), tab
+    assert server.errors() == ""

@@ -24,9 +24,9 @@ pytestmark = pytest.mark.system
 def test_the_demo_prints_scores_and_serves_with_a_login_that_works(any_site):
     demo = any_site.serve("demo")
     scores = parse_csv(demo.output().partition("qaeval is running")[0])
-    assert [(row["answers"], row["unmarked"], row["simulated"]) for row in scores] == [("160", "0", "true")] * 4
+    assert [(row["answers"], row["unmarked"], row["simulated"]) for row in scores] == [("160", "0", "true")] * 6
     assert scores[0]["system"] == "gold"
-    assert "160 assignments submitted, 160 approved" in demo.errors()
+    assert "240 assignments submitted, 240 approved" in demo.errors()
     with httpx.Client(base_url=demo.url, trust_env=False, follow_redirects=True) as client:
         client.get("/admin/login/")
         form = dict(zip(["username", "password"], demo.login, strict=True))
@@ -38,9 +38,9 @@ def test_the_demo_prints_scores_and_serves_with_a_login_that_works(any_site):
 def test_the_demo_runs_the_20_real_articles(site, cnndm):
     done = site.run("demo", "--cnndm20", cnndm / "study20.jsonl", "--no-serve")
     assert (site.home / "exports" / "demo-cnndm20-rehearsal-scores-SIMULATED.csv").read_text() == done.stdout
-    assert [(row["documents"], row["answers"]) for row in parse_csv(done.stdout)] == [("20", "355")] * 4
+    assert [(row["documents"], row["answers"]) for row in parse_csv(done.stdout)] == [("20", "355")] * 6
     assert "20 HITs published" in done.stderr
-    assert "400 assignments submitted, 400 approved" in done.stderr
+    assert "600 assignments submitted, 600 approved" in done.stderr
     answers = site.table("answers", "demo-cnndm20-rehearsal")
     assert set(Counter((row["document"], row["system"], row["question"]) for row in answers).values()) == {5}
     assert {(row["marked_by"], row["marker"]) for row in answers} == {("rule", ""), ("model", "simulated marker")}
@@ -50,6 +50,25 @@ def test_a_rehearsal_uses_a_copy_and_repeats_with_its_seed(site):
     site.draft(documents=2, systems=2)
     assert site.run("rehearse", "study").stdout == site.run("rehearse", "study").stdout
     assert (len(site.table("answers")), len(site.table("answers", "study-rehearsal-2"))) == (0, 40)
+
+
+def test_a_rehearsal_gets_through_prolific_with_practice_checks_and_the_control(site):
+    site.draft(documents=3, systems=1)
+    site.run("shell", "-c", "from qaeval.models import Study; Study.objects.update(practice=True, attention_checks=2)")
+    site.run("generate", "study", "no-summary")
+    scores = parse_csv(site.run("rehearse", "study", "--via", "prolific").stdout)
+    assert [(row["system"], row["answers"]) for row in scores] == [("alphasum", "30"), ("no-summary", "30")]
+    assert Counter(row["kind"] for row in site.table("ledger", "study-rehearsal"))["approve"] == 10
+
+
+def test_a_paid_launch_shows_its_cost_and_waits_for_agreement(site, prolific):
+    site.draft(documents=2, systems=2)
+    refused = site.run(
+        "launch", "study", "--via", "prolific", "--endpoint", prolific.endpoint, "--reward", "0.15", ok=False
+    )
+    assert "Cost, with fees: £2.00" in refused.stderr
+    assert "under Prolific's minimum" in refused.stderr
+    assert ("add --yes" in refused.stderr, prolific.market.studies) == (True, {})
 
 
 def test_first_use_sets_up_a_private_key_and_a_wal_database(site):

@@ -68,7 +68,7 @@ def test_a_job_finishes_by_itself_on_the_next_start_after_everything_is_killed(s
 def test_publishing_that_is_killed_midway_makes_no_hit_twice(site, standin):
     site.environment["QAEVAL_JOB_LEASE_SECONDS"] = "3"
     site.draft(documents=60, systems=1)
-    launch = ("launch", "study", "--via", "mturk", "--endpoint", standin.url)
+    launch = ("launch", "study", "--via", "mturk", "--endpoint", standin.url, "--yes")
     command = site.start(*launch)
     eventually(lambda: len(standin.market.hits) > 3)
     with standin.lock:

@@ -13,9 +13,12 @@ class Command(base.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         base.add_study(parser)
         parser.add_argument("table", metavar="TABLE", help=", ".join(exports.TABLES))
+        parser.add_argument("--real-ids", action="store_true", help="name workers by their own ids, not by pseudonyms")
+        parser.add_argument("--without-exclusions", action="store_true", help="scores: as if nothing had been excluded")
 
     def handle(self, *args: Any, **options: Any) -> None:
         study = access.get(options["study"])
-        sys.stdout.writelines(exports.as_csv(study, options["table"]))
+        view = exports.View(options["real_ids"], options["without_exclusions"])
+        sys.stdout.writelines(exports.as_csv(study, options["table"], view))
         if options["table"].endswith("scores"):
-            self.say(*caveats.of(study))
+            self.say(*caveats.of(study, without_exclusions=view.without_exclusions))

@@ -2,7 +2,6 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from oracles import registry
 from qaeval.management import base, steps, system_flags
 from qaeval.runtime import services
 from qaeval.studies import access, generation
@@ -13,7 +12,12 @@ class Command(base.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         base.add_study(parser)
-        parser.add_argument("systems", metavar="SYSTEM", nargs="+", help=", ".join([*registry.available(), "hf:MODEL"]))
+        parser.add_argument(
+            "systems",
+            metavar="SYSTEM",
+            nargs="+",
+            help=", ".join([*(system.name for system in generation.offered()), "hf:MODEL"]),
+        )
         system_flags.add(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -30,11 +30,19 @@ class Command(base.Command):
             choices=Study.Typography.values,
             help="set the case and spacing that workers see, study-wide",
         )
+        parser.add_argument(
+            "--map",
+            dest="mapping",
+            metavar="FIELD=COLUMN",
+            action="append",
+            default=[],
+            help="answers: read an MTurk batch",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         flags = {
             name: options[name]
-            for name in ("replace", "prune", "system", "column", "skip_unknown", "as_typed", "typography")
+            for name in ("replace", "prune", "system", "column", "skip_unknown", "as_typed", "typography", "mapping")
         }
         outcome = loading.load(options["study"], options["kind"], options["file"], actor=base.ACTOR, **flags)
         self.say(outcome, *outcome.warnings)

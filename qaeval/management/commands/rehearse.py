@@ -18,7 +18,7 @@ class Command(base.Command):
             "--via",
             choices=list(registry.RECRUITERS),
             default="link",
-            help="mturk uses a local stand-in; default: link",
+            help="a marketplace means its local stand-in; default: link",
         )
         parser.add_argument("--seed", type=int, default=0)
 

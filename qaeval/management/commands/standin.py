@@ -5,19 +5,21 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from qaeval.management import base
-from qaeval.recruiters.mturk.standin import StandIn
+from qaeval.rehearsal.run import STAND_INS
 from qaeval.runtime import services
 
 
 class Command(base.Command):
-    help = "Run the local MTurk stand-in, to try `launch --via mturk` by hand."
+    help = "Run a marketplace's local stand-in, to try a paid launch by hand."
     needs_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("marketplace", nargs="?", choices=list(STAND_INS), default="mturk", help="default: mturk")
         parser.add_argument("--port", type=int, default=8010, help="default: %(default)s")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with suppress(KeyboardInterrupt), StandIn(services.free_port(services.LOOPBACK, options["port"])) as standin:
-            self.say("Launch with this address as the endpoint, then open it to work on the HITs. Ctrl-C stops it.")
-            print(standin.url, flush=True)
+        port = services.free_port(services.LOOPBACK, options["port"])
+        with suppress(KeyboardInterrupt), STAND_INS[options["marketplace"]](port) as standin:
+            self.say(f"Launch with this endpoint, then open {standin.url} to take part. Ctrl-C stops it.")
+            print(standin.endpoint, flush=True)
             signal.pause()

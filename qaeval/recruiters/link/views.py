@@ -33,7 +33,7 @@ class Join(WorkerView):
         visitor = "" if name or ask_id else self._visitor(request.COOKIES.get(_COOKIE, ""))
         if participation := assigning.participation_of(study, name or visitor):
             return _onward(participation, assigning.unfinished_task(participation))
-        if not study.is_open:
+        if not study.is_open or assigning.is_barred(study, name or visitor):
             return not_open(request, study)
         if not slots.free(study).exists():
             some_held = study.slots.filter(filled=False).exists()
@@ -74,7 +74,7 @@ class Join(WorkerView):
 
 class Task(TaskView):
     recruiter = "link"
-    offers_more = True
+    offers_more = can_stop = True
 
     def finished(self, assignment: Assignment, *, just_now: bool) -> HttpResponse:
         participation = assignment.study.participations.get(worker=assignment.worker_id)

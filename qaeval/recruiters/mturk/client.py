@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from qaeval.errors import QaevalError
+from qaeval.recruiters.address import is_loopback
+from qaeval.studies.ledger import Refused, Unknown
 
 if TYPE_CHECKING:
     from mypy_boto3_mturk import MTurkClient
@@ -27,10 +29,6 @@ def is_aws(url: str) -> bool:
     return (urlsplit(url).hostname or "").rstrip(".").endswith((".amazonaws.com", ".api.aws"))
 
 
-def is_loopback(url: str) -> bool:
-    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
-
-
 def submit_origins(endpoint: str) -> set[str]:
     """Where a worker's browser may be sent with a finished assignment. A stand-in takes those posts itself."""
     parts = urlsplit(endpoint)
@@ -45,7 +43,11 @@ def connect(endpoint: str) -> Iterator["MTurkClient"]:
     from botocore.config import Config
     from botocore.exceptions import BotoCoreError, ClientError
 
-    config = Config(retries={"mode": "adaptive", "total_max_attempts": 4}, connect_timeout=10, read_timeout=30)
+    # Adaptive retries slow the whole client down when MTurk throttles it.
+    timeout = settings.QAEVAL_MARKETPLACE_TIMEOUT
+    config = Config(
+        retries={"mode": "adaptive", "total_max_attempts": 4}, connect_timeout=timeout, read_timeout=timeout
+    )
     keys: dict[str, Any] = {}
     if is_loopback(endpoint):
         # A stand-in needs no real keys, and this stops boto3 from searching for some.
@@ -56,3 +58,17 @@ def connect(endpoint: str) -> Iterator["MTurkClient"]:
     except (BotoCoreError, ClientError) as error:
         closure = f" {CLOSURE}" if is_aws(endpoint) else ""
         raise QaevalError(f"MTurk at {endpoint}: {error}{closure}") from error
+
+
+@contextmanager
+def outcomes() -> Iterator[None]:
+    """boto3's failures, sorted into those where MTurk said no and those where it may have acted."""
+    from botocore.exceptions import BotoCoreError, ClientError
+
+    try:
+        yield
+    except ClientError as error:
+        status = error.response["ResponseMetadata"].get("HTTPStatusCode", 500)
+        raise (Refused(f"MTurk: {error}", status) if status < 500 else Unknown(f"MTurk: {error}")) from error
+    except BotoCoreError as error:
+        raise Unknown(f"MTurk: {error}") from error

@@ -1,17 +1,28 @@
+import re
+from collections import Counter
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
 from django import forms
 
+from qaeval import money
 from qaeval.errors import QaevalError
-from qaeval.models import Hit, HitSubmission, Study
+from qaeval.models import Hit, LedgerEntry, Study, Submission
 from qaeval.phrases import count, listing
-from qaeval.recruiters.base import Recruiter
-from qaeval.recruiters.mturk import client, syncing
-from qaeval.studies import jobs
+from qaeval.recruiters import address
+from qaeval.recruiters.base import Marketplace, Plan, spending_lines
+from qaeval.recruiters.mturk import client, qualifications, syncing
+from qaeval.recruiters.quotes import PaidOptions, Quote, comma_separated
+from qaeval.studies import checks, effort, jobs, ledger, payments
+from qaeval.studies.access import locked, log
+
+Kind = LedgerEntry.Kind
+_FEE_RATE = Decimal("0.2")
+_LONGEST_FEEDBACK = 1024
 
 
-class MTurkOptions(forms.Form):
+class MTurkOptions(PaidOptions):
     endpoint = forms.URLField(
         required=False,
         assume_scheme="https",
@@ -20,53 +31,100 @@ class MTurkOptions(forms.Form):
     reward = forms.DecimalField(
         label="Reward per task, in US dollars",
         initial=Decimal("0.30"),
-        min_value=Decimal("0.01"),
+        min_value=money.CENT,
         max_digits=5,
         decimal_places=2,
-        help_text="MTurk's fees come on top. Every submitted task is approved and paid.",
     )
+    countries = forms.CharField(required=False, help_text="Two-letter codes, such as: US, GB")
+    min_hits = forms.IntegerField(label="Fewest HITs approved", required=False, min_value=1)
     despite_closure = forms.BooleanField(
         label="Try AWS's own endpoint despite the closure", required=False, help_text=client.CLOSURE
     )
+    field_order = ["endpoint", "reward", "budget", "countries", "min_approval", "min_hits"]
+
+    def clean_countries(self) -> str:
+        codes = comma_separated(self.cleaned_data["countries"].upper())
+        if len(codes) > 30 or not all(re.fullmatch("[A-Z]{2}", code) for code in codes):
+            raise forms.ValidationError("Give up to 30 two-letter codes, such as: US, GB")
+        return ", ".join(codes)
 
 
-class MTurkRecruiter(Recruiter):
+class MTurkRecruiter(Marketplace):
     name = "mturk"
     label = "Mechanical Turk"
     description = f"One HIT per document. {client.CLOSURE} Use this with a service that speaks its protocol."
     options_form = MTurkOptions
-    has_marketplace = True
 
-    def prepare(self, study: Study, options: dict[str, Any], base_url: str) -> dict[str, Any]:
+    def prepare(self, study: Study, options: dict[str, Any], base_url: str) -> Plan:
         endpoint = options["endpoint"] or client.default_endpoint()
         if client.is_aws(endpoint) and not options["despite_closure"]:
             raise QaevalError(
-                f"{client.CLOSURE} Nothing was sent to {endpoint}, and the study is still a draft. Launch with a "
-                "link, give another endpoint, or choose to try despite the closure (--despite-closure)."
+                f"{client.CLOSURE} Nothing was sent to {endpoint}, and the study is still a draft. Launch on Prolific "
+                "or with a link, give another endpoint, or choose to try despite the closure (--despite-closure)."
             )
-        if not client.is_loopback(endpoint) and not base_url.startswith("https://"):
-            raise QaevalError("MTurk shows only HTTPS pages. Set QAEVAL_PUBLIC_URL to this server's https:// address.")
         if any(ord(character) > 0xFFFF for character in study.title):
             raise QaevalError("MTurk refuses emoji. Take them out of the title for workers.")
+        address.require_public(base_url, endpoint)
+        design, reward = checks.Design.of(study), money.rounded(options["reward"])
+        fee = money.rounded_up(reward * _FEE_RATE) * (2 if design.tasks_per_document >= syncing.DEARER_FROM else 1)
+        seconds = effort.task_seconds(study) + effort.start_seconds(study) / effort.planned_tasks(study)
+        quote = Quote("USD", design.tasks, 1, seconds, reward, fee, options["budget"])
         with client.connect(endpoint) as mturk:
-            mturk.get_account_balance()  # Shows a wrong address or wrong keys while they can still be changed.
-        return {"endpoint": endpoint, "reward": f"{options['reward']:.2f}", "base_url": base_url}
+            balance = Decimal(mturk.get_account_balance()["AvailableBalance"])
+        if balance < quote.cost:
+            raise QaevalError(
+                f"The launch costs {money.text(quote.cost, 'USD')}, and the account has {money.text(balance, 'USD')}."
+            )
+        stored = {"endpoint": endpoint, "base_url": base_url, "countries": comma_separated(options["countries"])}
+        stored |= {
+            "reward": str(reward),
+            "fee": str(fee),
+            "bonus_fee_rate": str(_FEE_RATE),
+            "minutes": float(seconds / 60),
+        }
+        kept = {name: options[name] for name in ("min_approval", "min_hits", "exclude_earlier", "review_by_hand")}
+        return Plan(stored | kept, quote)
 
-    def sync(self, held: jobs.Run) -> None:
-        syncing.sync(held)
+    def launched(self, study: Study) -> None:
+        if qualifications.unwanted(study):
+            ledger.plan(study, qualifications.KEY, Kind.PREPARE)
+        unfilled = study.slots.filter(filled=False).order_by("document_id")
+        for document, places in Counter(unfilled.values_list("document", flat=True)).items():
+            syncing.plan_hit(study, document, places)
+
+    def one_pass(self, held: jobs.Run) -> bool:
+        return syncing.one_pass(held)
+
+    def check_rejection(self, study: Study, submissions: Sequence[Submission], message: str, category: str) -> None:
+        if len(message) > _LONGEST_FEEDBACK:
+            raise QaevalError(
+                f"MTurk takes a reason of up to {_LONGEST_FEEDBACK:,} characters; this has {len(message):,}."
+            )
 
     def status(self, study: Study) -> list[str]:
         endpoint, reward = study.recruiter_options["endpoint"], study.recruiter_options["reward"]
-        published = Hit.objects.filter(document__study=study).exclude(hit_id="").count()
-        submissions = HitSubmission.objects.filter(hit__document__study=study)
-        approved = submissions.filter(status="Approved").count()
+        hits = Hit.objects.filter(document__study=study).exclude(hit_id="")
+        approved = study.submissions.filter(status=Submission.Status.APPROVED).count()
+        deleted = f" {number:,} deleted." if (number := hits.filter(deleted=True).count()) else ""
         lines = [
-            f"{count(published, 'HIT')} published at {endpoint}, at ${reward} a task before fees.",
-            f"{count(submissions.count(), 'assignment')} submitted, {approved:,} approved.",
+            f"{count(hits.count(), 'HIT')} published at {endpoint}, at ${reward} a task before fees.{deleted}",
+            f"{count(study.submissions.count(), 'assignment')} submitted, {approved:,} approved.",
+            *spending_lines(study),
         ]
-        if strays := submissions.filter(status="Submitted", assignment=None).values_list("external_id", flat=True):
+        if strays := [submission.external_id for submission in payments.undecided(study) if not submission.finished]:
             lines.append(
                 f"Not approved, as no answers here belong to them: {listing(strays)}. "
-                "MTurk pays them after 7 days unless you reject them there."
+                "MTurk pays them after 7 days unless you reject them on the Workers tab."
             )
         return [client.CLOSURE, *lines] if client.is_aws(endpoint) else lines
+
+
+def delete_hits(study: Study, actor: str) -> None:
+    """MTurk deletes a HIT only once all its work is decided. Afterwards nothing more can be paid for it."""
+    with locked(study):
+        if study.state != Study.State.CLOSED or payments.undecided(study) or ledger.open_entries(study).exists():
+            raise QaevalError("Close the study, decide every submission and let the payments finish first.")
+        for hit in Hit.objects.filter(document__study=study, deleted=False).exclude(hit_id=""):
+            ledger.plan(study, f"delete {hit.pk}", Kind.DELETE, hit=hit, actor=actor)
+        log(study, "Asked MTurk to delete the HITs.", actor)
+        jobs.sync_soon(study)

@@ -1,24 +1,32 @@
-"""One pass over a study's HITs: publish, list or unlist, fetch submissions, approve."""
+"""One pass over a study's HITs: publish, fetch submissions, pay, and keep the right number of assignments on offer."""
 
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
 from qaeval.errors import QaevalError
-from qaeval.models import Assignment, Hit, HitSubmission, Study
-from qaeval.recruiters.mturk import publishing
-from qaeval.recruiters.mturk.client import connect
+from qaeval.models import Assignment, Hit, LedgerEntry, Study, Submission
+from qaeval.recruiters.mturk import qualifications
+from qaeval.recruiters.mturk.calls import LIFETIME, Calls
+from qaeval.recruiters.mturk.client import connect, outcomes
 from qaeval.recruiters.mturk.documents import form_fields
-from qaeval.studies import jobs
+from qaeval.studies import budget, counting, jobs, ledger, payments
+from qaeval.studies.access import locked
+from qaeval.studies.reports import Recorder, Report
 from qaeval.workers import tokens
 
 if TYPE_CHECKING:
     from mypy_boto3_mturk import MTurkClient
-    from mypy_boto3_mturk.type_defs import AssignmentTypeDef
+    from mypy_boto3_mturk.type_defs import AssignmentTypeDef, HITTypeDef
 
-EVERY = timedelta(minutes=1)
+Kind, State = LedgerEntry.Kind, LedgerEntry.State
 RECEIPT_FIELD = "receipt"
+LEASE_GRACE = timedelta(minutes=5)
+"""A lease outlasts the assignment, so a summary is never given away while MTurk still lets its worker submit."""
+DEARER_FROM = 10
+"""A HIT with this many assignments costs more, and a smaller one can't be extended to as many."""
 
 
 def receipt(assignment: Assignment) -> str:
@@ -26,83 +34,113 @@ def receipt(assignment: Assignment) -> str:
     return tokens.sign("mturk.receipt", assignment.pk)
 
 
-def sync(held: jobs.Run) -> None:
+def one_pass(held: jobs.Run) -> bool:
     study = held.job.study
-    # A rehearsal's stand-in ends with the rehearsal, which therefore asks for each pass itself.
-    held.again_after = None if study.simulated else EVERY
-    wanting = study.documents.filter(hit=None, slots__filled=False).distinct()
-    Hit.objects.bulk_create([Hit(document=document) for document in wanting], ignore_conflicts=True)
-    hits = list(Hit.objects.filter(document__study=study).order_by("pk"))
-    busy, refusals = False, []
     with connect(study.recruiter_options["endpoint"]) as client:
-        hit_type = ""
-        for done, hit in enumerate(hits):
-            held.report(done, len(hits))
-            study.refresh_from_db(fields=["state"])
+        calls = Calls(client, study)
+        if barring := study.ledger.filter(key=qualifications.KEY).exclude(state=State.CANCELLED).first():
+            if not ledger.settle(barring, calls):
+                return False
+            qualifications.mark_unwanted(client, study, barring)
+        opening = ledger.open_entries(study).filter(kind__in=(Kind.PUBLISH, Kind.EXTEND))
+        ledger.settle_all(held, opening if study.is_open else opening.exclude(state=State.PLANNED), calls)
+
+        remotes, troubles, recorder = {}, [], Recorder(study)
+        for hit in Hit.objects.filter(document__study=study, deleted=False).exclude(hit_id="").order_by("pk"):
             try:
-                if not hit.hit_id and study.is_open:
-                    hit_type = hit_type or publishing.create_hit_type(client, study)
-                    publishing.publish(client, study, hit, hit_type)
-                elif not hit.hit_id and hit.requested_at:
-                    hit.hit_id = publishing.find(client, hit)
-                    hit.save(update_fields=["hit_id"])
-                if hit.hit_id:
-                    busy |= _update_listing(client, study, hit)
-                    _collect(client, hit)
-            except client.exceptions.RequestError as error:
-                # One HIT's trouble must not keep the workers of the others unpaid.
-                refusals.append(str(error))
-    held.report(len(hits), len(hits))
-    if refusals:
-        raise QaevalError(
-            f"MTurk refused {len(refusals)} of {len(hits)} HITs, which will be tried again. {refusals[0]}"
-        )
-    if study.state == Study.State.CLOSED and not busy:
-        held.again_after = None
+                with outcomes():
+                    remote = client.get_hit(HITId=hit.hit_id)["HIT"]
+                    _collect(client, hit, recorder)
+                    remotes[hit] = remote
+            except (ledger.Refused, ledger.Unknown) as error:
+                troubles.append((hit, error))  # One HIT's trouble must not keep the workers of the others unpaid.
+        awaited = _drop_unreported(study, [hit.document_id for hit, _ in troubles])
+        payments.approve_finished(study)
+        ledger.settle_all(held, ledger.open_entries(study).filter(submission__isnull=False), calls)
+
+        study.refresh_from_db()
+        lacking = Counter(study.slots.filter(filled=False).values_list("document", flat=True))
+        for hit, remote in remotes.items():
+            _update_listing(client, hit, remote, listed=study.is_open and lacking[hit.document_id] > 0)
+        if study.is_open:
+            short = {
+                document: number
+                for document, number in lacking.items()
+                if all(h.document_id != document for h, _ in troubles)
+            }
+            ledger.settle_all(held, _plan_shortfalls(study, short, remotes), calls)
+        for entry in ledger.open_entries(study).filter(kind=Kind.DELETE):
+            if ledger.settle(entry, calls):
+                troubles = [trouble for trouble in troubles if trouble[0] != entry.hit]
+    if troubles:
+        raise QaevalError(f"{len(troubles)} of the HITs couldn't be read, and will be tried again. {troubles[0][1]}")
+    return awaited or any(remote["NumberOfAssignmentsPending"] for remote in remotes.values())
 
 
-def _update_listing(client: "MTurkClient", study: Study, hit: Hit) -> bool:
-    """Keep a HIT listed exactly while the study is open. Says whether more work may still come in."""
-    remote = client.get_hit(HITId=hit.hit_id)["HIT"]
-    left = remote["Expiration"] - timezone.now()
-    if study.is_open and left < publishing.LIFETIME / 2:
-        client.update_expiration_for_hit(HITId=hit.hit_id, ExpireAt=timezone.now() + publishing.LIFETIME)
-    elif not study.is_open and left > timedelta():
-        client.update_expiration_for_hit(HITId=hit.hit_id, ExpireAt=datetime.fromtimestamp(0, UTC))
-        remote = client.get_hit(HITId=hit.hit_id)["HIT"]
-    return remote["NumberOfAssignmentsPending"] > 0
+def plan_hit(study: Study, document_id: int, places: int) -> LedgerEntry:
+    with locked(study):
+        hit = Hit.objects.create(document_id=document_id)
+        return ledger.plan(study, f"hit {hit.pk}", Kind.PUBLISH, hit=hit, places=places, **ledger.price(study, places))
 
 
-def _collect(client: "MTurkClient", hit: Hit) -> None:
-    """Record each submission, then approve those whose answers are here, surplus or not.
+def _plan_shortfalls(study: Study, lacking: dict[int, int], remotes: dict[Hit, "HITTypeDef"]) -> list[LedgerEntry]:
+    """Surplus, excluded and stray work each use up an assignment without filling a place.
 
-    MTurk pays an assignment at most once and reports its status, so a pass that is killed or repeated is harmless.
+    The HITs were read before the places were counted, so a submission in between can only understate the lack.
     """
-    known = {submission.external_id: submission for submission in hit.submissions.all()}
+    planned = []
+    under_way = set(ledger.open_entries(study).filter(hit__isnull=False).values_list("hit__document", flat=True))
+    for document in sorted(lacking.keys() - under_way):
+        hits = {hit: remote for hit, remote in remotes.items() if hit.document_id == document}
+        offered = sum(r["NumberOfAssignmentsAvailable"] + r["NumberOfAssignmentsPending"] for r in hits.values())
+        if hits and (places := budget.affordable_places(study, lacking[document] - offered)):
+            hit, remote = list(hits.items())[-1]
+            total = remote["MaxAssignments"] + places
+            if remote["MaxAssignments"] < DEARER_FROM <= total:
+                planned.append(plan_hit(study, document, places))
+            else:
+                fields = {"hit": hit, "places": places, "detail": {"total": total}, **ledger.price(study, places)}
+                planned.append(ledger.plan(study, f"hit {hit.pk} to {total}", Kind.EXTEND, **fields))
+    return planned
+
+
+def _update_listing(client: "MTurkClient", hit: Hit, remote: "HITTypeDef", *, listed: bool) -> None:
+    left = remote["Expiration"] - timezone.now()
+    if listed and left < LIFETIME / 2:
+        client.update_expiration_for_hit(HITId=hit.hit_id, ExpireAt=timezone.now() + LIFETIME)
+    elif not listed and left > timedelta():
+        client.update_expiration_for_hit(HITId=hit.hit_id, ExpireAt=datetime.fromtimestamp(0, UTC))
+        remote.update(client.get_hit(HITId=hit.hit_id)["HIT"])  # Someone may just have accepted it.
+
+
+def _collect(client: "MTurkClient", hit: Hit, recorder: Recorder) -> None:
     pages = client.get_paginator("list_assignments_for_hit").paginate(
         HITId=hit.hit_id, PaginationConfig={"PageSize": 100}
     )
-    for remote in [remote for listing in pages for remote in listing["Assignments"]]:
-        submission = known.get(remote["AssignmentId"])
-        if submission is None or submission.status != remote["AssignmentStatus"]:
-            known[remote["AssignmentId"]], _ = HitSubmission.objects.update_or_create(
-                hit=hit,
-                external_id=remote["AssignmentId"],
-                defaults={
-                    "worker_name": remote["WorkerId"],
-                    "status": remote["AssignmentStatus"],
-                    "assignment": _our_work(hit, remote),
-                },
-            )
-    for submission in known.values():
-        if submission.status == "Submitted" and submission.assignment_id:
-            client.approve_assignment(AssignmentId=submission.external_id)
-            submission.status = "Approved"
-            submission.save(update_fields=["status"])
+    for remote in [remote for page in pages for remote in page["Assignments"]]:
+        took = max(0, round((remote["SubmitTime"] - remote["AcceptTime"]).total_seconds()))
+        report = Report(
+            remote["AssignmentId"], remote["WorkerId"], Submission.Status(remote["AssignmentStatus"].lower()), took
+        )
+        if recorder.known(report.external_id):
+            recorder.record(report)
+        else:
+            work = _our_work(hit, remote)
+            recorder.record(report, hit=hit, assignment=work, finished=work is not None)
 
 
 def _our_work(hit: Hit, remote: "AssignmentTypeDef") -> Assignment | None:
+    """MTurk hands a returned assignment's id to the next worker, so work is matched by its worker and its receipt."""
     finished = Assignment.objects.filter(document=hit.document_id, imported=False, submitted_at__isnull=False)
-    assignment = finished.filter(worker__name=remote["WorkerId"]).first()
+    assignment = finished.filter(worker__name=remote["WorkerId"], submission=None).first()
     shown = form_fields(remote.get("Answer", "")).get(RECEIPT_FIELD)
     return assignment if assignment and shown == receipt(assignment) else None
+
+
+def _drop_unreported(study: Study, unread_documents: list[int]) -> bool:
+    """Answers that MTurk never reports were returned, or came under a made-up id. Says whether any may yet be."""
+    work = study.assignments.filter(imported=False, submitted_at__isnull=False).exclude(document__in=unread_documents)
+    deadline = timezone.now() - timedelta(minutes=study.task_minutes) - LEASE_GRACE
+    counting.set_returned(study, work.filter(submission=None, submitted_at__lt=deadline), True)
+    counting.set_returned(study, work.filter(submission__isnull=False), False)
+    return work.filter(submission=None, returned=False).exists()

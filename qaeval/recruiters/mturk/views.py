@@ -1,7 +1,6 @@
 """The pages inside MTurk's frame: preview, consent, the task, and the post to externalSubmit."""
 
 import re
-from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponse
 
@@ -12,8 +11,6 @@ from qaeval.studies import assigning
 from qaeval.workers.views import TaskView, WorkerView, not_open, notice, page, see_other, task_url
 
 PREVIEW = "ASSIGNMENT_ID_NOT_AVAILABLE"
-LEASE_GRACE = timedelta(minutes=5)
-"""A lease outlasts the assignment, so a summary is never given away while MTurk still lets its worker submit."""
 _ID = re.compile(r"[A-Z0-9]{1,64}")
 _RETURN = "Please return this HIT. That does not affect your approval rate."
 
@@ -41,20 +38,21 @@ class Enter(WorkerView):
 
         participation = assigning.participation_of(study, worker)
         if participation is None:
-            if study.is_open and not consenting:
+            if study.is_open and not consenting and not assigning.is_barred(study, worker):
                 return page(request, "workers/consent.html", study)
             try:
                 participation = assigning.join(study, worker)
             except QaevalError:
                 return not_open(request, study, _RETURN)
 
-        assignment = assigning.claim(participation, document=hit.document, grace=LEASE_GRACE)
+        assignment = assigning.claim(participation, document=hit.document, grace=syncing.LEASE_GRACE)
         if assignment is None and not study.is_open:
             return not_open(request, study, _RETURN)
-        if assignment is None:
+        # A document can have two HITs, and one set of answers is paid in only one of them.
+        if assignment is None or (assignment.is_submitted and assignment.handback.get("hit_id", hit_id) != hit_id):
             why = "You have read about this text before, have done your share, or others hold all of its tasks."
             return notice(request, study, "There is no task for you in this HIT", f"{why} {_RETURN}")
-        assigning.note_handback(assignment, {"assignment_id": assignment_id, "submit_to": submit_to})
+        assigning.note_handback(assignment, {"assignment_id": assignment_id, "submit_to": submit_to, "hit_id": hit_id})
         return see_other(task_url(assignment))
 
 

@@ -19,3 +19,8 @@ async function refresh() {
   setTimeout(refresh, 2000);
 }
 setTimeout(refresh, 1000);
+
+// One box ticks a whole list.
+document.querySelector("[data-tick-all]")?.addEventListener("change", ({ target }) => {
+  for (const box of target.form.querySelectorAll("[name=ticked]")) box.checked = target.checked;
+});

@@ -7,7 +7,7 @@ document.querySelector("form[data-send]")?.submit();
 // so a copy goes into the history entry.
 const form = document.querySelector("form[data-keep]");
 if (form) {
-  const key = "qaeval:" + location.pathname;
+  const key = `qaeval:${form.dataset.keep}:${location.pathname}`;
   const fields = [...form.querySelectorAll("input")];
   const valueOf = (field) => (field.type === "checkbox" ? "checked" : "value");
   const attempt = (action) => {
@@ -23,11 +23,27 @@ if (form) {
     if (kept && field.name in kept) field[valueOf(field)] = kept[field.name];
   }
 
-  form.addEventListener("input", ({ target }) => {
-    if (target.type === "text" && target.value) target.closest(".item").querySelector("[type=checkbox]").checked = false;
+  const keep = () => {
     const typed = Object.fromEntries(fields.map((field) => [field.name, field[valueOf(field)]]));
     attempt(() => sessionStorage.setItem(key, JSON.stringify(typed)));
     attempt(() => history.replaceState({ [key]: typed }, ""));
+  };
+  form.addEventListener("input", ({ target }) => {
+    const unsaid = target.closest(".item").querySelector("[type=checkbox]");
+    if (unsaid && target.type === "text" && target.value) unsaid.checked = false;
+    keep();
+  });
+
+  // Two counts go with the answers, as the consent page says. What was pasted or typed elsewhere is never read.
+  const add = (name, number) => {
+    if (form.elements[name]) form.elements[name].value = Number(form.elements[name].value) + number;
+    keep();
+  };
+  form.addEventListener("paste", () => add("pastes", 1));
+  let leftAt = null;
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && leftAt !== null) add("away", Math.round((Date.now() - leftAt) / 1000));
+    leftAt = document.hidden ? Date.now() : null;
   });
 
   // Enter moves on to the next unanswered question, and submits once there is none.

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from urllib.parse import urlsplit
 
 from qaeval.recruiters.mturk.documents import external_url
@@ -33,6 +34,7 @@ def _create_hit_type(market: Marketplace, request: Json) -> Json:
     _require(re.fullmatch(r"\d+(\.\d{1,2})?", request["Reward"]), "Reward")
     _require(30 <= request["AssignmentDurationInSeconds"] <= 365 * _DAY, "AssignmentDurationInSeconds")
     _require(0 <= request.get("AutoApprovalDelayInSeconds", 0) <= 30 * _DAY, "AutoApprovalDelayInSeconds")
+    _require(len(request.get("QualificationRequirements", ())) <= 10, "QualificationRequirements")
     type_id = hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()[:30].upper()
     market.hit_types[type_id] = request
     return {"HITTypeId": type_id}
@@ -74,12 +76,77 @@ def _list_assignments(market: Marketplace, request: Json) -> Json:
     return _page("Assignments", [_assignment(hit, work) for work in listed], request)
 
 
-def _approve(market: Marketplace, request: Json) -> Json:
+def _review(market: Marketplace, request: Json, status: str) -> Json:
     hit, work = market.assignment(request["AssignmentId"])
-    if work.status != "Submitted":
+    _require(
+        len(feedback := request.get("RequesterFeedback", "")) <= 1024 and (feedback or status == "Approved"),
+        "RequesterFeedback",
+    )
+    if work.status != "Submitted" or market.now() < work.submitted + market.lag:
         raise Refusal("This operation can be called with a status of: Submitted", "InvalidAssignmentState")
-    work.status = "Approved"
-    market.balance -= Decimal(hit.properties["Reward"])
+    work.status, work.feedback = status, feedback
+    if status == "Approved":
+        work.rewards += 1
+        market.balance -= Decimal(hit.properties["Reward"])
+    return {}
+
+
+def _use_token(market: Marketplace, request: Json) -> None:
+    token = request.get("UniqueRequestToken", "")
+    _require(len(token) <= 64, "UniqueRequestToken")
+    if token and market.now() - market.tokens.get(token, ("", 0))[1] < _DAY:
+        raise Refusal(f"The idempotency token {token} has already been used.", "DuplicateCall")
+    market.tokens[token] = ("", market.now())
+
+
+def _extend(market: Marketplace, request: Json) -> Json:
+    hit = market.hit(request["HITId"])
+    total = hit.properties["MaxAssignments"] + request["NumberOfAdditionalAssignments"]
+    if hit.properties["MaxAssignments"] < 10 <= total:
+        raise Refusal("A HIT with under 10 assignments can't be extended to 10.", "InvalidMaximumAssignmentsIncrease")
+    _use_token(market, request)
+    hit.properties["MaxAssignments"] = total
+    return {}
+
+
+def _send_bonus(market: Marketplace, request: Json) -> Json:
+    work, amount = market.assignment(request["AssignmentId"])[1], request["BonusAmount"]
+    _require(re.fullmatch(r"\d+(\.\d{1,2})?", amount), "BonusAmount")
+    _require(work.worker == request["WorkerId"] and request["Reason"], "WorkerId or Reason")
+    if Decimal(amount) > market.balance:
+        raise Refusal("This Requester has insufficient funds.", "InsufficientFunds")
+    _use_token(market, request)
+    work.bonuses.append({name: request[name] for name in ("WorkerId", "AssignmentId", "BonusAmount", "Reason")})
+    market.balance -= Decimal(amount)
+    return {}
+
+
+def _delete_hit(market: Marketplace, request: Json) -> Json:
+    hit = market.hit(request["HITId"])
+    if _hit(market, hit)["HITStatus"] != "Reviewable" or hit.count("Submitted"):
+        raise Refusal("This HIT is not reviewable, or has work to decide.", "InvalidHITState")
+    del market.hits[hit.id]
+    return {}
+
+
+def _create_qualification(market: Marketplace, request: Json) -> Json:
+    if any(known["Name"] == request["Name"] for known in market.qualifications.values()):
+        raise Refusal("You have already created a QualificationType with this name.")
+    key = new_id()
+    market.qualifications[key] = {**request, "QualificationTypeId": key, "CreationTime": market.now()}
+    return {"QualificationType": market.qualifications[key]}
+
+
+def _list_qualifications(market: Marketplace, request: Json) -> Json:
+    shown = [q for q in market.qualifications.values() if q["CreationTime"] + market.lag <= market.now()]
+    return _page("QualificationTypes", [q for q in shown if request.get("Query", "") in q["Name"]], request)
+
+
+def _qualify(market: Marketplace, request: Json) -> Json:
+    _require(request["QualificationTypeId"] in market.qualifications, "QualificationTypeId")
+    market.qualified.add((request["QualificationTypeId"], request["WorkerId"]))
+    if request.get("SendNotification", True):
+        market.emailed.append(request["WorkerId"])
     return {}
 
 
@@ -116,7 +183,16 @@ def _assignment(hit: Listing, work: Work) -> Json:
 
 
 _OPERATIONS: dict[str, Callable[[Marketplace, Json], Json]] = {
-    "ApproveAssignment": _approve,
+    "ApproveAssignment": partial(_review, status="Approved"),
+    "AssociateQualificationWithWorker": _qualify,
+    "CreateAdditionalAssignmentsForHIT": _extend,
+    "CreateQualificationType": _create_qualification,
+    "DeleteHIT": _delete_hit,
+    "GetAssignment": lambda market, request: {"Assignment": _assignment(*market.assignment(request["AssignmentId"]))},
+    "ListBonusPayments": lambda market, r: _page("BonusPayments", market.assignment(r["AssignmentId"])[1].bonuses, r),
+    "ListQualificationTypes": _list_qualifications,
+    "RejectAssignment": partial(_review, status="Rejected"),
+    "SendBonus": _send_bonus,
     "CreateHITType": _create_hit_type,
     "CreateHITWithHITType": _create_hit_with_hit_type,
     "GetAccountBalance": lambda market, _: {"AvailableBalance": str(market.balance)},

@@ -34,6 +34,10 @@ class Work:
     status: str = "Accepted"
     submitted: float = 0
     answer: str = ""
+    feedback: str = ""
+    rewards: int = 0
+    """How often its reward has been paid."""
+    bonuses: list[Json] = field(default_factory=list)
 
 
 @dataclass
@@ -45,6 +49,8 @@ class Listing:
     expiration: float
     properties: Json
     work: list[Work] = field(default_factory=list)
+    freed_ids: list[str] = field(default_factory=list)
+    """The ids of returned assignments, which go to the next workers."""
 
     @property
     def available(self) -> int:
@@ -59,6 +65,11 @@ class Marketplace:
         self.hit_types: dict[str, Json] = {}
         self.hits: dict[str, Listing] = {}
         self.tokens: dict[str, tuple[str, float]] = {}
+        self.qualifications: dict[str, Json] = {}
+        self.qualified: set[tuple[str, str]] = set()
+        self.emailed: list[str] = []
+        self.lag = 0.0
+        """Seconds before a submission can be reviewed, and before a new qualification shows in a search."""
         self.balance = Decimal("10000.00")
         self.clock_offset = 0.0
         """Seconds by which this marketplace's clock runs ahead."""
@@ -84,7 +95,15 @@ class Marketplace:
         raise Refusal(f"Assignment {assignment_id} does not exist.", "AssignmentDoesNotExist")
 
     def can_accept(self, hit: Listing, worker: str) -> bool:
-        return hit.expiration > self.now() and hit.available > 0 and all(work.worker != worker for work in hit.work)
+        barring = [
+            q["QualificationTypeId"]
+            for q in hit.properties.get("QualificationRequirements", ())
+            if q["Comparator"] == "DoesNotExist"
+        ]
+        allowed = not any((qualification, worker) in self.qualified for qualification in barring)
+        return (
+            allowed and hit.expiration > self.now() and hit.available > 0 and all(w.worker != worker for w in hit.work)
+        )
 
     def accept(self, hit: Listing, worker: str) -> Work:
         for work in hit.work:
@@ -93,12 +112,20 @@ class Marketplace:
         if not self.can_accept(hit, worker):
             raise Refusal("This HIT is not available to you.")
         now = self.now()
-        hit.work.append(Work(new_id(), worker, now, now + hit.properties["AssignmentDurationInSeconds"]))
+        hit.work.append(
+            Work(
+                hit.freed_ids.pop() if hit.freed_ids else new_id(),
+                worker,
+                now,
+                now + hit.properties["AssignmentDurationInSeconds"],
+            )
+        )
         return hit.work[-1]
 
     def give_back(self, assignment_id: str) -> None:
         hit, work = self._accepted(assignment_id)
         hit.work.remove(work)
+        hit.freed_ids.append(work.id)
 
     def submit(self, fields: dict[str, str]) -> None:
         _, work = self._accepted(fields.get("assignmentId", ""))

@@ -1,11 +1,13 @@
 """The workers' side of the stand-in: a list of HITs, a frame around each, and externalSubmit."""
 
+from functools import partial
 from html import escape
 from urllib.parse import urlencode
 
+from qaeval.recruiters import standins
 from qaeval.recruiters.mturk.standin.marketplace import Listing, Marketplace, Refusal
 
-_STYLE = "body{font-family:sans-serif;margin:1rem}iframe{width:100%;height:80vh;border:1px solid #888;margin-top:1rem}"
+page = partial(standins.page, "MTurk stand-in")
 
 
 def respond(market: Marketplace, origin: str, method: str, path: str, fields: dict[str, str]) -> str:
@@ -22,12 +24,12 @@ def respond(market: Marketplace, origin: str, method: str, path: str, fields: di
             return page(f"{who}<ul>{''.join(links)}</ul>")
         case "GET", "/preview":
             hit = market.hit(fields.get("hitId", ""))
-            button = _button("/accept", "Accept", hitId=hit.id, workerId=worker)
+            button = standins.button("/accept", "Accept", hitId=hit.id, workerId=worker)
             return page(button + _frame(hit, assignmentId="ASSIGNMENT_ID_NOT_AVAILABLE"))
         case "POST", "/accept":
             hit = market.hit(fields.get("hitId", ""))
             work = market.accept(hit, worker)
-            button = _button("/return", "Return", assignmentId=work.id)
+            button = standins.button("/return", "Return", assignmentId=work.id)
             return page(button + _frame(hit, assignmentId=work.id, workerId=worker, turkSubmitTo=origin))
         case "POST", "/return":
             market.give_back(fields.get("assignmentId", ""))
@@ -36,18 +38,6 @@ def respond(market: Marketplace, origin: str, method: str, path: str, fields: di
             market.submit(fields)
             return page("<p>The HIT was submitted.</p>")
     raise Refusal("There is no such page.")
-
-
-def page(body: str) -> str:
-    return (
-        f'<!doctype html><html lang="en"><title>MTurk stand-in</title><link rel="icon" href="data:,">'
-        f"<style>{_STYLE}</style><h1>MTurk stand-in</h1>{body}</html>"
-    )
-
-
-def _button(action: str, label: str, **fields: str) -> str:
-    hidden = "".join(f'<input type="hidden" name="{name}" value="{escape(value)}">' for name, value in fields.items())
-    return f'<form method="post" action="{action}">{hidden}<button>{label}</button></form>'
 
 
 def _frame(hit: Listing, **parameters: str) -> str:

@@ -1,0 +1,75 @@
+"""A study as Prolific lists it."""
+
+import math
+import re
+from html import escape
+from urllib.parse import urlsplit
+
+from django.urls import reverse
+
+from qaeval.models import Study
+from qaeval.phrases import count
+from qaeval.recruiters.address import is_loopback
+from qaeval.recruiters.prolific.client import Json
+from qaeval.studies import budget, people
+
+ID = re.compile(r"[0-9a-zA-Z]{1,64}")
+_PARTICIPANT_ID = re.compile(r"[0-9a-f]{24}")
+_PLACEHOLDERS = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+
+
+def remote_id(study: Study) -> str:
+    return study.ledger.filter(key="draft").values_list("external_id", flat=True).first() or ""
+
+
+def internal_name(study: Study) -> str:
+    """Prolific has no idempotency key, so a draft whose creation went unanswered is found again by this."""
+    return f"qaeval {study.public_key}"
+
+
+def study_url(study: Study) -> str:
+    return str(study.recruiter_options["base_url"]) + reverse("prolific:enter", args=[study.public_key]) + _PLACEHOLDERS
+
+
+def completion_url(study: Study, code: str) -> str:
+    """A stand-in takes completions itself."""
+    endpoint = study.recruiter_options["endpoint"]
+    site = (
+        f"{urlsplit(endpoint).scheme}://{urlsplit(endpoint).netloc}"
+        if is_loopback(endpoint)
+        else "https://app.prolific.com"
+    )
+    return f"{site}/submissions/complete?cc={code}"
+
+
+def blocklist(study: Study) -> list[str]:
+    unwanted = people.unwanted(study, earlier=study.recruiter_options["exclude_earlier"])
+    return sorted(filter(_PARTICIPANT_ID.fullmatch, unwanted.values_list("name", flat=True)))
+
+
+def draft(study: Study) -> Json:
+    options, blocked = study.recruiter_options, blocklist(study)
+    minutes = options["minutes"]
+    no_work = {"action": "REQUEST_RETURN", "return_reason": "There was no task left for you. We are sorry."}
+    return {
+        "name": study.title,
+        "internal_name": internal_name(study),
+        "description": f"<p>{escape(_description(options['bundle']))}</p>",
+        "external_study_url": study_url(study),
+        "prolific_id_option": "url_parameters",
+        "total_available_places": options["places"],
+        "estimated_completion_time": minutes,
+        "maximum_allowed_time": max(math.ceil(2 + 2 * minutes + 2 * math.sqrt(minutes)), minutes + study.task_minutes),
+        "reward": int(budget.Terms.of(study).reward * 100),
+        "device_compatibility": ["desktop", "tablet", "mobile"],
+        "completion_codes": [
+            {"code": options["code"], "code_type": "COMPLETED", "actions": [{"action": "MANUALLY_REVIEW"}]},
+            {"code": options["no_work_code"], "code_type": "OTHER", "actions": [no_work]},
+        ],
+        "filters": options["filters"] + [{"filter_id": "custom_blocklist", "selected_values": blocked}] * bool(blocked),
+        **({"project": options["project"]} if options["project"] else {}),
+    }
+
+
+def _description(bundle: int) -> str:
+    return f"Read {count(bundle, 'short text')} and answer a few questions about each, in a few words."

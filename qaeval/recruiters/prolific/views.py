@@ -1,0 +1,86 @@
+"""A participant's way from Prolific through their bundle and back."""
+
+from django.http import HttpRequest, HttpResponse
+
+from qaeval.errors import QaevalError
+from qaeval.models import Assignment, Participation, Study, Submission
+from qaeval.recruiters.prolific import arrivals, listing
+from qaeval.studies import assigning, slots
+from qaeval.workers.views import TaskView, WorkerView, notice, page, see_other, task_url
+
+
+class Enter(WorkerView):
+    recruiter = "prolific"
+
+    def get(self, request: HttpRequest, key: str) -> HttpResponse:
+        return self._enter(self.study_for(key), consenting=False)
+
+    def post(self, request: HttpRequest, key: str) -> HttpResponse:
+        return self._enter(self.study_for(key), consenting=True)
+
+    def _enter(self, study: Study, *, consenting: bool) -> HttpResponse:
+        request = self.request
+        session, participant = (request.GET.get(name, "").strip() for name in ("SESSION_ID", "PROLIFIC_PID"))
+        try:
+            genuine = arrivals.is_genuine(study, session, participant)
+        except QaevalError:
+            return notice(
+                request, study, "We can't reach Prolific just now", "Please reload this page in a minute.", 503
+            )
+        if not genuine:
+            return _not_from_prolific(request, study)
+        if participation := assigning.participation_of(study, participant):
+            return (
+                _onward(request, participation)
+                if arrivals.register(study, session, participant)
+                else _not_from_prolific(request, study)
+            )
+        if not _could_work(study, participant):
+            return _no_work(request, study)
+        if not consenting:
+            return page(request, "workers/consent.html", study)
+        if not arrivals.register(study, session, participant):
+            return _not_from_prolific(request, study)
+        try:
+            return _onward(request, assigning.join(study, participant))
+        except QaevalError:
+            return _no_work(request, study)
+
+
+class Task(TaskView):
+    recruiter = "prolific"
+    offers_more = True
+
+    def finished(self, assignment: Assignment, *, just_now: bool) -> HttpResponse:
+        return _onward(self.request, assignment.study.participations.get(worker=assignment.worker_id))
+
+
+def _could_work(study: Study, participant: str) -> bool:
+    """Asked before consent, so that nobody spends time on a study that has nothing for them."""
+    free = slots.free(study)
+    if known := study.team.workers.filter(name=participant, simulated=study.simulated).first():
+        free = slots.unseen(free, study, known.pk)
+    return study.is_open and not assigning.is_barred(study, participant) and free.exists()
+
+
+def _onward(request: HttpRequest, participation: Participation) -> HttpResponse:
+    """To the next task, or back to Prolific. A bundle that runs short is paid as a whole one."""
+    study = participation.study
+    theirs = study.submissions.filter(worker=participation.worker_id)
+    working = theirs.filter(status=Submission.Status.ACTIVE, finished=False)
+    if working.exists() and (task := assigning.claim(participation)):
+        return see_other(task_url(task))
+    if not assigning.tasks_done(study, participation.worker_id):
+        return _no_work(request, study)
+    working.update(finished=True)
+    return see_other(listing.completion_url(study, study.recruiter_options["code"]))
+
+
+def _no_work(request: HttpRequest, study: Study) -> HttpResponse:
+    back = listing.completion_url(study, study.recruiter_options["no_work_code"])
+    return page(request, "recruiters/prolific/no_work.html", study, back=back)
+
+
+def _not_from_prolific(request: HttpRequest, study: Study) -> HttpResponse:
+    text = "Prolific doesn't know this address as a session of yours. Open the study from Prolific again."
+    return notice(request, study, "This address doesn't work", text, 403)
