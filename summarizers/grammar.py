@@ -15,10 +15,10 @@ _AUXILIARIES = _words("is are was were has have had will would can could may mig
 _RELATIVES = _words("who whom whose which where")
 _SUBJECTS = _words("i he she we they")
 _NEGATIONS = _words("no not never neither nor")
-_OBJECTS = _words("them him her it us me")
-_SUBORDINATORS = _words("when if while after before although though because as since")
+_OBJECTS = _words("them him her it us me this these those")
+_SUBORDINATORS = _words("when if while whilst after before although though because as since now during")
 _REPORTING = _words("that said says say reports reported added")
-_OF_TIME = _words("next last same following day night week month year time")
+_OF_TIME = _words("next last same following morning day night week weekend month season year time")
 LEADING_ON = _DETERMINERS | _PREPOSITIONS | _CONJUNCTIONS | _AUXILIARIES | _RELATIVES
 """Words that a clause can't end with."""
 
@@ -42,12 +42,13 @@ class Cut:
     def leaves_a_sentence(self) -> bool:
         """It errs toward keeping, since a longer sentence does less harm than a broken one."""
         gone = self.gone
-        if gone[-1] in _NEGATIONS or (len(gone) <= 2 and any(w in _NEGATIONS or w.endswith("n't") for w in gone)):
+        negates = any(word in _NEGATIONS or word.endswith("n't") for word in gone)
+        if gone[-1] in _NEGATIONS or (negates and len(gone) <= (5 if self.after else 2)) or gone[0] in ("if", "unless"):
             return False
         if not self.before:
             return self._leaves_a_start()
         takes_an_object = gone[0] in _DETERMINERS | _OBJECTS and not _OF_TIME.intersection(gone[1:2])
-        if takes_an_object and not self.set_off_before:
+        if (takes_an_object or gone[0] == "of") and not self.set_off_before:
             return False
         if not self.after:
             return not _needs_more(self.before[-1]) and self.before[-1] not in LEADING_ON | _SUBJECTS
@@ -62,7 +63,9 @@ class Cut:
         if last in _REPORTING:
             return first not in _SUBORDINATORS
         # What is left to allow is a title before a name: "[Former mayor] Ada Marsh".
-        return self.name_follows and not LEADING_ON.intersection(self.gone[1:]) and first not in _SUBJECTS
+        return (
+            self.name_follows and not LEADING_ON.intersection(self.gone[1:]) and first not in _SUBJECTS | _SUBORDINATORS
+        )
 
     def _leaves_a_join(self) -> bool:
         last, following = self.before[-1], self.after[0]
@@ -72,11 +75,19 @@ class Cut:
             and (_needs_more(self.gone[-1]) or self.gone[-1] in _PREPOSITIONS)
         ):
             return False
+        if not self.set_off_before and self._runs_into_the_next_clause():
+            return False
         if last in ("a", "an") and (last == "an") != (following[0] in "aeiou"):
             return False
         if _needs_more(last):
             return following not in LEADING_ON | _SUBJECTS
         return last not in _PREPOSITIONS or following not in (LEADING_ON - _DETERMINERS) | _SUBJECTS
+
+    def _runs_into_the_next_clause(self) -> bool:
+        gone = self.gone
+        if gone[-1] in _REPORTING - {"that"} or (self.before[-1] in _AUXILIARIES and len(gone) > 3):
+            return True
+        return len(gone) > 1 and (bool(_SUBJECTS.intersection(gone)) or gone[-1] in _CONJUNCTIONS | {"such"})
 
 
 def _needs_more(word: str) -> bool:

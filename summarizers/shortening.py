@@ -13,6 +13,7 @@ _STOPS = frozenset(".!?…")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _QUOTES = dict.fromkeys(('"', "“", "”", "``", "''", "«", "»"), "double") | dict.fromkeys("'‘’`", "single")
 _OPENING = frozenset(["“", "``", "«", "‘", "`", *_BRACKETS])
+_FEWEST_WORDS = 4
 _PREFIXES = frozenset("$£€¥#@")
 _ENDINGS = frozenset(["%", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m"])
 
@@ -46,7 +47,8 @@ class Sentence:
             span = range(start, start := start + len(list(run)))
             if not kept and len(span) < len(self.words) and self._can_go(span):
                 spans.append(span)
-        return spans
+        # Where a long sentence would be left with a word or two, its verb is in one of the spans.
+        return [] if len(self.words) - sum(map(len, spans)) < _FEWEST_WORDS < len(self.words) / 3 else spans
 
     def without(self, spans: Iterable[range], *, bare: bool = False) -> tuple[int, ...]:
         """Token labels for the sentence less these words, with no punctuation stranded where they stood.

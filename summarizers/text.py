@@ -9,6 +9,8 @@ from itertools import accumulate, pairwise
 import sentencex
 
 _HIDDEN = frozenset("\"'“”‘’`()")
+# Hiding the bracket of "(CNN)U.S." would make one word of two, and no abbreviation.
+_TIGHT_BRACKET = re.compile(r"(?<=\w)\)(?=\w)")
 # In `"Why?" she asked` and `the "Jeopardy!" host`, the sentence goes on.
 _QUOTED_EXCLAMATION = re.compile(r"""[?!]["'”’)]+\s*$""")
 
@@ -38,8 +40,9 @@ def _segments(line: str) -> list[str]:
     so in an article that is stored as one line, whole paragraphs would become one sentence. It also takes
     the "79)" of "(Smith 79)" for a list item, which it doesn't split either.
     """
-    visible = [position for position, character in enumerate(line) if character not in _HIDDEN]
-    segments = sentencex.segment("en", "".join(line[position] for position in visible))
+    spaced = _TIGHT_BRACKET.sub(" ", line)
+    visible = [position for position, character in enumerate(spaced) if character not in _HIDDEN]
+    segments = sentencex.segment("en", "".join(spaced[position] for position in visible))
     cuts = [0]
     for length in accumulate(map(len, segments[:-1])):
         if 0 < length < len(visible):

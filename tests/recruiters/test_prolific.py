@@ -167,6 +167,17 @@ def test_a_finished_bundle_is_paid_whatever_its_code_and_timed_out_work_by_bonus
     assert crowd.bonuses(slow) == [Decimal("0.75")]
 
 
+def test_a_second_submission_by_one_participant_is_not_paid_for_the_same_work(crowd):
+    study, first = launch(crowd), crowd.work(1)
+    registry.request_sync(study)
+    second = crowd.market.start(first.study, "somebody")
+    second.participant = first.participant
+    assert crowd.browse(crowd.market.address(second), {}).html.select_one("#back")
+    crowd.market.complete(second, first.code)
+    registry.request_sync(study)
+    assert (first.rewards, second.rewards) == (1, 0)
+
+
 def test_syncing_reads_every_page(crowd):
     study = launch(crowd, documents=1, systems=1, workers=45)
     for number in range(41):

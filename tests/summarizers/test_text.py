@@ -31,3 +31,10 @@ def test_stray_punctuation_is_no_sentence():
 
 def test_tokenised_text_has_no_more_words_than_plain_text():
     assert count_words(["Yes , it is - really ."]) == count_words(["Yes, it is really."]) == 4
+
+
+def test_a_dateline_that_touches_an_abbreviation_does_not_split_it():
+    assert split_sentences("Cairo (CNN)U.S. Secretary Kerry spoke. He left.") == [
+        "Cairo (CNN)U.S. Secretary Kerry spoke.",
+        "He left.",
+    ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from qaeval.models import Study, Submission
 from qaeval.studies import counting, payments
@@ -35,6 +35,11 @@ def seconds(started: str | None, completed: str | None) -> int | None:
     return None
 
 
+def claimed(study: Study) -> QuerySet[Submission]:
+    """The submissions that stand for a participant's work, so that a second one can't be paid for it too."""
+    return study.submissions.filter(finished=True, worker__isnull=False, status__in=(Status.SUBMITTED, Status.APPROVED))
+
+
 def take_in(study: Study, reports: Iterable[Report]) -> None:
     """Record the reports, stop counting returned work, free the tasks of those who left, and approve what is due."""
     recorder = Recorder(study)
@@ -48,5 +53,7 @@ def take_in(study: Study, reports: Iterable[Report]) -> None:
     counting.release(study, work.exclude(worker__in=here.filter(status=Status.ACTIVE).values("worker")))
     tasks = work.filter(submitted_at__isnull=False).values("worker").annotate(done=Count("pk"))
     whole_bundle = tasks.filter(done__gte=study.recruiter_options["bundle"]).values("worker")
-    here.filter(finished=False, worker__in=whole_bundle).update(finished=True)
+    here.filter(finished=False, worker__in=whole_bundle).exclude(worker__in=claimed(study).values("worker")).update(
+        finished=True
+    )
     payments.approve_finished(study)

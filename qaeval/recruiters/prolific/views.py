@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 
 from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Participation, Study, Submission
-from qaeval.recruiters.prolific import arrivals, listing
+from qaeval.recruiters.prolific import arrivals, listing, submissions
 from qaeval.studies import assigning, slots
 from qaeval.workers.views import TaskView, WorkerView, notice, page, see_other, task_url
 
@@ -68,6 +68,8 @@ def _onward(request: HttpRequest, participation: Participation) -> HttpResponse:
     study = participation.study
     theirs = study.submissions.filter(worker=participation.worker_id)
     working = theirs.filter(status=Submission.Status.ACTIVE, finished=False)
+    if working.exists() and submissions.claimed(study).filter(worker=participation.worker_id).exists():
+        return _no_work(request, study)
     if working.exists() and (task := assigning.claim(participation)):
         return see_other(task_url(task))
     if not assigning.tasks_done(study, participation.worker_id):
