@@ -71,7 +71,7 @@ OPTIONS = {
         "BIAS",
         _biases,
     ),
-    "checkpoint": Option("Checkpoint", "A file from `qaeval train`, in place of the shipped one.", "FILE", _file),
+    "checkpoint": Option("Checkpoint", "A model that you trained, in place of the shipped one.", "FILE", _file),
 }
 
 

@@ -1,5 +1,6 @@
 """Taking words out of a sentence so that what is left is cleanly punctuated."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -13,6 +14,7 @@ _STOPS = frozenset(".!?…")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _QUOTES = dict.fromkeys(('"', "“", "”", "``", "''", "«", "»"), "double") | dict.fromkeys("'‘’`", "single")
 _OPENING = frozenset(["“", "``", "«", "‘", "`", *_BRACKETS])
+_DATELINE = re.compile(r"(?:[A-Z][\w.'-]*,? ){0,5}\((?:CNN\w*|cnn|AP|AFP|Reuters)\)")
 _FEWEST_WORDS = 4
 _PREFIXES = frozenset("$£€¥#@")
 _ENDINGS = frozenset(["%", "n't", "'s", "'re", "'ve", "'ll", "'d", "'m"])
@@ -40,15 +42,29 @@ class Sentence:
     def spellings(self) -> list[str]:
         return ["".join(self._spaces[i] + self.tokens[i] for i in word).lstrip() for word in self.words]
 
+    @cached_property
+    def _body(self) -> int:
+        """The first word after a dateline such as "Leeds, England (CNN)", or 0 if there is none."""
+        if not (dateline := _DATELINE.match(self.text)):
+            return 0
+        tokens = len(tokenize(dateline[0]))
+        return next((number for number, word in enumerate(self.words) if word.start >= tokens), 0)
+
     def spans(self, keep: Sequence[int]) -> list[range]:
         """The runs of words that these token labels drop, less those whose loss would garble the sentence."""
-        spans, start = [], 0
-        for kept, run in groupby(self._is_kept(word, keep) for word in self.words):
+        spans, start, body = [], self._body, range(self._body, len(self.words))
+        for kept, run in groupby(self._is_kept(self.words[number], keep) for number in body):
             span = range(start, start := start + len(list(run)))
-            if not kept and len(span) < len(self.words) and self._can_go(span):
+            if not kept and len(span) < len(body) and self._can_go(span):
                 spans.append(span)
         # Where a long sentence would be left with a word or two, its verb is in one of the spans.
-        return [] if len(self.words) - sum(map(len, spans)) < _FEWEST_WORDS < len(self.words) / 3 else spans
+        if len(body) - sum(map(len, spans)) < _FEWEST_WORDS < len(body) / 3:
+            spans = []
+        # A dateline goes whole or not at all.
+        if self._body and not self._is_kept(self.words[self._body - 1], keep):
+            joins = bool(spans) and spans[0].start == self._body
+            spans[:joins] = [range(spans[0].stop if joins else self._body)]
+        return spans
 
     def without(self, spans: Iterable[range], *, bare: bool = False) -> tuple[int, ...]:
         """Token labels for the sentence less these words, with no punctuation stranded where they stood.
@@ -103,7 +119,8 @@ class Sentence:
         near = [index for index in marks if index < self.words[left + 1].start]
         far = [index for index in marks if index >= self.words[right - 1].stop]
         if right == len(self.words):
-            return list(filter(self._is_stop, near)) or list(filter(self._is_stop, far))
+            stops = list(filter(self._is_stop, near)) or list(filter(self._is_stop, far))
+            return [index for index in stops if self.tokens[index] != self.spellings[left][-1]]  # "Inc." has its own.
         if stops := list(filter(self._is_stop, near)) or list(filter(self._is_stop, far)):
             return stops
         before, after = self.spellings[left], self.spellings[right]
@@ -125,12 +142,13 @@ class Sentence:
         """The tagger was trained on opening sentences, and elsewhere it sometimes marks a part that is needed."""
         words = [spelling.lower().replace("’", "'") for spelling in self.spellings]
         cut = grammar.Cut(
-            words[: span.start],
+            words[self._body : span.start],
             words[span.start : span.stop],
             words[span.stop :],
             set_off_before=self._is_set_off(span.start),
             set_off_after=self._is_set_off(span.stop),
-            name_follows="".join(self.spellings[span.stop : span.stop + 1])[:1].isupper(),
+            ends_in_capital=self.spellings[span.stop - 1][0].isupper(),
+            capital_follows="".join(self.spellings[span.stop : span.stop + 1])[:1].isupper(),
         )
         return cut.leaves_a_sentence()
 

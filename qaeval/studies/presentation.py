@@ -49,5 +49,5 @@ def warning(study: Study) -> str:
         for name, share in shares.items():
             if share - min(shares.values()) > 0.5:
                 found.setdefault(name, f"{name} {trait}")
-    advice = "Choose uniform case and spacing in Settings, or with `load --typography uniform`."
+    advice = "Choose uniform case and spacing in Settings, or load with --typography uniform."
     return f"Workers may tell systems apart, as {listing(found.values(), 3)}. {advice}" if found else ""

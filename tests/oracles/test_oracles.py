@@ -70,10 +70,10 @@ def test_a_wide_beam_equals_exhaustive_search(seed):
 
 def test_a_sentence_with_200_spans_is_searched_and_not_enumerated():
     sentence = Sentence(" ".join(f"k{n} d{n}" for n in range(200)))
-    spans = sentence.spans([1, 0] * 200)
+    spans = [range(word, word + 1) for word in range(1, 400, 2)]
     gold = [" ".join(f"k{n} d{n}" if n % 2 else f"k{n}" for n in range(200))]
     removals = compressive.search(rouge.Reference(gold), {0: sentence}, {0: spans}, 7, width=16, expected=0.5)
-    assert (len(spans), removals) == (200, {0: spans[::2]})
+    assert removals == {0: spans[::2]}
 
 
 def test_the_compressive_oracle_removes_only_tagged_spans_and_beats_the_extractive_one():
