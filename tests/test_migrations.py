@@ -2,8 +2,10 @@ import io
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 
-from qaeval.models import Summary
+from qaeval.models import Study, Summary
 from tests.support import factories
 
 
@@ -21,3 +23,23 @@ def test_summaries_stored_without_rouge_get_it():
     call_command("migrate", verbosity=0)
     assert list(Summary.objects.values()) == before
     assert before[0]["rouge1"] > 0
+
+
+@pytest.mark.django_db(transaction=True)
+def test_hits_and_approvals_stored_before_the_ledger_enter_it():
+    study = factories.launched(documents=1)
+    for worker in ("ann", "bob"):
+        factories.answer(work := factories.claim(study, worker))
+    Study.objects.update(recruiter="mturk", recruiter_options={"reward": "0.30"})
+    old = MigrationExecutor(connection).migrate([("qaeval", "0003_typography")]).apps
+    hit = old.get_model("qaeval", "Hit").objects.create(document_id=work.document_id, hit_id="3HIT")
+    hit.submissions.create(external_id="3WORK", worker_name="bob", status="Approved", assignment_id=work.pk)
+    call_command("migrate", verbosity=0)
+    assert [
+        (row["kind"], row["state"], row["amount"], row["worker"])
+        for row in factories.table(study, "ledger", real_ids=True)
+    ] == [
+        ("publish", "done", "1.20", ""),
+        ("approve", "done", "0.30", "bob"),
+    ]
+    assert len({row["worker"] for row in factories.table(study, "answers")}) == 2

@@ -18,7 +18,7 @@ def read_pairs(source: Source) -> list[Pair]:
     for row in read_rows(source, Columns(("tokens", "keep"))):
         if not (tokens := _tokens(row)):
             raise row.place.error('"tokens" is empty.')
-        keep = [str(label).lower() for label in _list(row, "keep")]
+        keep = [str(label).lower().removesuffix(".0") for label in _list(row, "keep")]
         if not {"0", "1", "false", "true"}.issuperset(keep):
             raise row.place.error('"keep" may hold only 1 and 0.')
         if len(keep) != len(tokens):

@@ -37,7 +37,7 @@ def test_tokens_are_cut_as_in_the_compression_data():
         ("Leeds, <York,> Hull and Bath voted.", "Leeds, Hull and Bath voted."),
         ('"We won," <she said>.', '"We won".'),
         ('"Why?" <she asked>.', '"Why?"'),
-        ('Ada called it "<very> sad" <and "a farce">.', 'Ada called it "sad".'),
+        ('Ada called it "sad <and odd>" <and "a farce">.', 'Ada called it "sad".'),
         ('"<Frankly,> the mill is lost.', "the mill is lost."),
         ("The mill <(built in 1900)> fell.", "The mill fell."),
         ("The mill (built <in 1900>) fell.", "The mill (built) fell."),
