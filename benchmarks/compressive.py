@@ -9,14 +9,14 @@ from summarizers import Document, Settings, Summary, rouge
 from summarizers.shortening import Sentence
 from summarizers.tagger import model
 
-_SMALL = 6
+_SMALL = 5
 """Sentences in a case that exhaustive search can finish."""
 
 
 def run(data: Path, most: int | None) -> None:
     documents = test_documents(data, count=most or 500)
     compressive.summarize(documents[0], Settings())
-    _, baseline = timed(lambda d: baselines.extract_scores(d, 10, Settings().sentences_for(d)), documents[:10])
+    _, baseline = timed(lambda d: baselines.extract_scores(d, 10, Settings().sentences_for(d)), documents[:3])
     rows, scores = [], []
     for name, oracle in (("extractive", extractive), ("compressive", compressive)):
         summaries, speed = timed(partial(oracle.summarize, settings=Settings()), documents)
@@ -26,7 +26,7 @@ def run(data: Path, most: int | None) -> None:
     gains = [ours - theirs for theirs, ours in zip(*scores, strict=True)]
     print(f"\nCompressive is better on {sum(g > 1e-9 for g in gains)}, and worse on {sum(g < -1e-9 for g in gains)}.")
 
-    small = [Document(d.id, d.sentences[:_SMALL], d.source, d.highlights) for d in documents[:50]]
+    small = [Document(d.id, d.sentences[:_SMALL], d.source, d.highlights) for d in documents[:20]]
     optimal = sum(_mean(d, compressive.summarize(d, Settings())) > _exhaustive_best(d) - 1e-9 for d in small)
     print(f"Cut to {_SMALL} sentences, {optimal} of {len(small)} documents get the best score of exhaustive search.")
 

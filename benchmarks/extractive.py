@@ -9,7 +9,7 @@ from summarizers.rouge import stems
 
 def run(data: Path, most: int | None) -> None:
     header = ["Source", "Documents", "Same best score", "Obvious loop, docs/s", "qaeval, docs/s", "Ratio"]
-    print_table(header, (_row(name, test_documents(data, source, most or 50)) for source, name in SOURCES.items()))
+    print_table(header, (_row(name, test_documents(data, source, most or 20)) for source, name in SOURCES.items()))
 
 
 def _row(name: str, documents: list[Document]) -> list[object]:

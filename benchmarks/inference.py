@@ -10,7 +10,7 @@ from summarizers.registry import TRAINED
 
 def run(data: Path, most: int | None) -> None:
     documents, rows = test_documents(data, count=most or 300), []
-    _, baseline = timed(lambda d: baselines.extract_scores(d, 10, Settings().sentences_for(d)), documents[:5])
+    _, baseline = timed(lambda d: baselines.extract_scores(d, 10, Settings().sentences_for(d)), documents[:2])
     for system in TRAINED:
         summarize = registry.get(system.name).summarize
         summarize(documents[0])

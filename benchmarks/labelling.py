@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.common import print_table, test_documents
 
-_RUNS = [("oracle-extractive", 5000), ("oracle-extractive", 50_000), ("oracle-compressive", 1000)]
+_RUNS = [("oracle-extractive", 2000), ("oracle-extractive", 20_000), ("oracle-compressive", 500)]
 
 
 def run(data: Path, most: int | None) -> None:

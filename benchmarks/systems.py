@@ -55,7 +55,7 @@ def _rows(data: Path, most: int | None) -> Iterator[list[str]]:
         yield [name, "`lead`", *_cells(lead, lead)]
         for system in TRAINED:
             yield [name, f"`{system.name}`", *_cells(measure_all(system.name, documents), lead)]
-        for system in TRAINED[:2] if source == "dailymail" else ():
+        for system in TRAINED[:1] if source == "dailymail" else ():
             yield [name, f"`{system.name}`, length bias 1", *_cells(measure_all(system.name, documents, _LONGER), lead)]
 
 

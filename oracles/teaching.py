@@ -29,7 +29,7 @@ def example(system: str, settings: Settings, document: Document) -> Example:
     choices = []
     for number, position in enumerate(summary.selected or ()):
         sentence = Sentence(document.sentences[position])
-        role = roles(sentence, spans[position] if spans else removable_spans(system, sentence))
+        role = roles(sentence, spans[position] if spans else removable_spans(system, [sentence])[0])
         # Punctuation is tidied after decoding, so here it just follows the span that it is in, or stays.
         y = np.array(summary.kept[number], bool) if summary.kept else np.ones(len(role), bool)
         span_start = np.maximum.accumulate(np.where(role != FOLLOWS, np.arange(len(role)), 0))

@@ -14,7 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, one_hot, pad
 from summarizers.learned.article import Article, Progress
 from summarizers.learned.encoder import Encoder, Encoding
 from summarizers.learned.examples import FIXED, FOLLOWS, OPENS, Choice, Example
-from summarizers.learned.stepping import Decider, Floats, Memory, floats
+from summarizers.learned.stepping import Decider, Memory, floats
 from summarizers.neural.layers import padded, run_sums, two_layers
 
 _MOST_NEGATIVE_WEIGHT = 2.5
@@ -90,11 +90,20 @@ class ExConSumm(nn.Module):
         return loss
 
     @torch.inference_mode()
+    def likeliest(self, article: Article, encoding: Encoding, count: int) -> list[int]:
+        """The sentences that score best while the summary is empty."""
+        inputs, so_far = _sentence_inputs(encoding), self.encoder.tensor(Progress(article).of_sentences())
+        logits = self.extractor(
+            torch.cat([inputs, inputs.new_zeros(len(inputs), self.sent_states.hidden_size), so_far], 1)
+        )
+        return list(logits.argsort(descending=True)[:count].tolist())
+
+    @torch.inference_mode()
     def decode(self, article: Article, encoding: Encoding, roles: Roles, decoding: Decoding) -> Decoded:
         """Go through the sentences, deciding each in the light of those before. The summary may come out empty."""
-        progress, sent_states, extractor = Progress(article), Memory(self.sent_states), Decider(self.extractor)
+        progress, sent_states = Progress(article), Memory(self.sent_states)
         word_states = Memory(self.word_states) if self.compresses else None
-        extractor.prepare(floats(_sentence_inputs(encoding)))
+        extractor = Decider(self.extractor, _sentence_inputs(encoding))
         decoded, so_far = Decoded([], [], []), progress.of_sentences()
         for position, place in enumerate(article.places):
             decoded.z.append(extractor.logit(position, np.concatenate([sent_states.state, so_far[position]])))
@@ -106,7 +115,7 @@ class ExConSumm(nn.Module):
                 facts = _span_facts(encoding.in_gold[place], tensor(choice.roles), tensor(progress.of_words(position)))
                 context = _context(encoding, slice(position, position + 1), tensor(sent_states.state)[None])
                 known = torch.cat([_word_inputs(encoding, place), facts, context.expand(len(facts), -1)], 1)
-                logits = self._compress(choice, floats(known), after, decoding.word_bias)
+                logits = self._compress(choice, known, after, decoding.word_bias)
                 if not article.roots[place][choice.y].any():
                     continue
                 decoded.y.extend(logits)
@@ -117,15 +126,15 @@ class ExConSumm(nn.Module):
             so_far = progress.of_sentences()
         return decoded
 
-    def _compress(self, choice: Choice, known: Floats, word_states: Memory, bias: float) -> list[float]:
+    def _compress(self, choice: Choice, known: Tensor, word_states: Memory, bias: float) -> list[float]:
         """Fill in `choice.y`, and return the words' logits. A span is kept or dropped whole, as its first word is."""
-        compressor, logits, keep = Decider(self.compressor), [], True
-        compressor.prepare(known)
+        compressor, logits, keep = Decider(self.compressor, known), [], True
+        words = floats(known[:, : self.word_states.input_size])
         for index, role in enumerate(choice.roles.tolist()):
             logits.append(compressor.logit(index, word_states.state))
             keep = choice.y[index] = logits[-1] + bias > 0 if role == OPENS else keep or role == FIXED
             if keep:
-                word_states.advance(known[index, : self.word_states.input_size])
+                word_states.advance(words[index])
         return logits
 
 

@@ -1,5 +1,6 @@
 """One model's reading of one document, from which summaries of any length can be decoded."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -20,6 +21,8 @@ from summarizers.types import Document, Summary
 from summarizers.typography import capitalised
 
 Model = ExConSumm | Refresh
+_TAGGED_AHEAD = 6
+"""Sentences. Tagging the likeliest ones together costs much less than tagging each as it is chosen."""
 
 
 class Reading:
@@ -44,6 +47,8 @@ class Reading:
 
     def decode(self, model: ExConSumm, encoding: Encoding, decoding: Decoding) -> Summary:
         """If the model keeps nothing, the bar comes down to its best sentence."""
+        if self.system == "exconsumm-compressive":
+            self._parse(model.likeliest(self.article, encoding, _TAGGED_AHEAD))
         decoded = model.decode(self.article, encoding, self.roles, decoding)
         ranked = self._ranked(decoded.z)
         if not decoded.choices and ranked and ranked[0] < len(decoded.z):
@@ -77,15 +82,20 @@ class Reading:
         return self._parsed(position)[2]
 
     def _parsed(self, position: int) -> tuple[Sentence, list[range], NDArray[np.int8]]:
-        if position not in self._spans:
-            sentence = Sentence(self.document.sentences[position])
-            spans = removable_spans(self.system, sentence)
-            self._spans[position] = (sentence, spans, examples.roles(sentence, spans))
+        self._parse([position])
         return self._spans[position]
 
+    def _parse(self, positions: Sequence[int]) -> None:
+        new = {p: Sentence(self.document.sentences[p]) for p in positions if p not in self._spans}
+        for (position, sentence), spans in zip(
+            new.items(), removable_spans(self.system, list(new.values())), strict=True
+        ):
+            self._spans[position] = (sentence, spans, examples.roles(sentence, spans))
 
-def removable_spans(system: str, sentence: Sentence) -> list[range]:
-    """What a system may drop, which is what its oracle may: any word, whole tagged spans, or nothing."""
-    if system == "exconsumm-bow":
-        return [range(number, number + 1) for number in range(len(sentence.words))]
-    return sentence.spans(tagger.load().tag([sentence.tokens])[0]) if system == "exconsumm-compressive" else []
+
+def removable_spans(system: str, sentences: Sequence[Sentence]) -> list[list[range]]:
+    """What a system may drop from each, which is what its oracle may: any word, whole tagged spans, or nothing."""
+    if system == "exconsumm-compressive" and sentences:
+        return list(map(Sentence.spans, sentences, tagger.load().tag([sentence.tokens for sentence in sentences])))
+    words = (range(len(sentence.words) if system == "exconsumm-bow" else 0) for sentence in sentences)
+    return [[range(number, number + 1) for number in numbers] for numbers in words]

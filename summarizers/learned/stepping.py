@@ -1,4 +1,4 @@
-"""EXCONSUMM's decisions one at a time, for decoding. A step is so small that NumPy takes it ten times faster."""
+"""EXCONSUMM's decisions one at a time, for decoding. A step is so small that NumPy takes it faster than torch."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,12 @@ def floats(tensor: Tensor) -> Floats:
     return tensor.detach().cpu().numpy()
 
 
+def _times(matrix: Floats, vector: Floats) -> Floats:
+    """Not `@`: that wakes BLAS's threads, which then fight torch's for the cores."""
+    product: Floats = np.einsum("ij,j->i", matrix, vector)
+    return product
+
+
 class Memory:
     """An LSTM's state, advanced one input at a time."""
 
@@ -20,7 +26,7 @@ class Memory:
         self.state = self._cell = np.zeros(lstm.hidden_size, np.float32)
 
     def advance(self, inputs: Floats) -> None:
-        gates = (self._from_input @ inputs + self._from_state @ self.state + self._bias).reshape(4, -1)
+        gates = (_times(self._from_input, inputs) + _times(self._from_state, self.state) + self._bias).reshape(4, -1)
         let_in, keep, _, let_out = 0.5 + 0.5 * np.tanh(0.5 * gates)
         self._cell = keep * self._cell + let_in * np.tanh(gates[2])
         self.state = let_out * np.tanh(self._cell)
@@ -29,12 +35,11 @@ class Memory:
 class Decider:
     """A `layers.two_layers` network whose first inputs are known ahead, and whose last depend on the decisions."""
 
-    def __init__(self, network: nn.Module) -> None:
-        self._first, self._first_bias, self._second, self._second_bias = map(floats, network.parameters())
-
-    def prepare(self, known: Floats) -> None:
-        self._known = known @ self._first[:, : known.shape[1]].T + self._first_bias
-        self._rest = self._first[:, known.shape[1] :]
+    def __init__(self, network: nn.Module, known: Tensor) -> None:
+        first, first_bias, second, second_bias = network.parameters()
+        self._known = floats(known @ first[:, : known.shape[1]].T + first_bias)
+        self._rest, self._second = floats(first[:, known.shape[1] :]), floats(second[0])
+        self._bias = float(floats(second_bias)[0])
 
     def logit(self, row: int, rest: Floats) -> float:
-        return float(self._second[0] @ np.tanh(self._known[row] + self._rest @ rest) + self._second_bias[0])
+        return float(self._second @ np.tanh(self._known[row] + _times(self._rest, rest))) + self._bias

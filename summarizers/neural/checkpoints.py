@@ -13,6 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor, nn
 
+from summarizers.neural.allocator import keep_freed_memory
 from summarizers.types import SummarizerError
 
 _FORMAT = 1
@@ -38,6 +39,7 @@ def write(path: Path, kind: str, model: nn.Module, about: dict[str, Any]) -> Non
 
 def load(path: Path, kind: str, restore: Callable[[Checkpoint], Model]) -> Model:
     """The model in a file. A process restores it once for all its threads, unless the file changes."""
+    keep_freed_memory()
     with _loading:
         return cast(Model, _load(path, path.stat().st_mtime_ns if path.exists() else 0, kind, restore))
 

@@ -77,8 +77,8 @@ class Tagger(nn.Module):
     @torch.inference_mode()
     def logits(self, sentences: Sequence[Sequence[str]]) -> list[list[float]]:
         results: list[list[float]] = [[] for _ in sentences]
-        # Small batches waste less on padding, and large ones use the processor better.
-        size = min(64, max(8, len(sentences) // 4))
+        # Each call has a fixed cost, and each batch wastes some padding. Two suit one document's sentences.
+        size = min(64, max(8, (len(sentences) + 1) // 2))
         for batch in by_length([len(sentence) for sentence in sentences], size):
             if batch := [position for position in batch if sentences[position]]:
                 rows = self([self.vocabulary.encode(sentences[position]) for position in batch])
