@@ -6,10 +6,16 @@ from oracles.extractive import POOL_SIZE, best_extracts
 from summarizers import Document, Settings
 from summarizers.rouge import stems
 
+_DOCUMENTS = {"cnn": 60, "dailymail": 20}
+"""As many as the obvious loop does in about a minute."""
+
 
 def run(data: Path, most: int | None) -> None:
     header = ["Source", "Documents", "Same best score", "Obvious loop, docs/s", "qaeval, docs/s", "Ratio"]
-    print_table(header, (_row(name, test_documents(data, source, most or 20)) for source, name in SOURCES.items()))
+    print_table(
+        header,
+        (_row(name, test_documents(data, source, most or _DOCUMENTS[source])) for source, name in SOURCES.items()),
+    )
 
 
 def _row(name: str, documents: list[Document]) -> list[object]:
