@@ -135,7 +135,7 @@ def test_a_researcher_and_workers_get_from_an_empty_database_to_the_csv(site, br
     page.set_viewport_size(PHONE)
     for tab in page.locator(".tabs a").all_inner_texts()[::-1]:
         press(page, tab)
-        expect(page.locator(".tabs [aria-current]")).to_have_text(tab)
+        expect(page.locator(".tabs [aria-current=page]")).to_have_text(tab)
         assert fits_its_window(page), tab
     page.get_by_text("Close…").click()
     press(page, "Yes, close")
