@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from qaeval.formats.records import read_documents
+from qaeval.formats.kinds.records import read_documents
 from summarizers import Document
 
 Result = TypeVar("Result")

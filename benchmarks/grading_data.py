@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from qaeval import home
 from qaeval.corpus import grading
-from qaeval.formats.reading import read_rows
+from qaeval.formats.files.reading import read_rows
 from qaeval.grading import evidence, pretrained
 from qaeval.grading.evidence import Evidence
 from qaeval.grading.grader import Item, Suggestion, examine

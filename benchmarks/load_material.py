@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import qaeval
-from qaeval.formats.records import read_documents
+from qaeval.formats.kinds.records import read_documents
 
 QUESTIONS = 4
 _FICTION = Path(qaeval.__file__).parent / "datasets" / "data" / "fiction"

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from benchmarks.common import print_table
-from qaeval.formats.sentences import read_pairs
+from qaeval.formats.kinds.sentences import read_pairs
 from summarizers.tagger import model
 from summarizers.tagger.pairs import measure
 

@@ -1,3 +1,3 @@
 """Question-answering studies that show which system's summaries inform a reader."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

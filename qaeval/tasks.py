@@ -5,14 +5,14 @@ from django.utils.module_loading import import_string
 from qaeval.celery import app
 from qaeval.models import Job
 from qaeval.recruiters import registry
-from qaeval.studies import jobs
+from qaeval.studies.core import jobs
 
 # Loaded when first needed, so that a worker that only pays never imports a model's libraries.
 HANDLERS: dict[str, str] = {
-    Job.Kind.GENERATE: "qaeval.studies.generation.run",
+    Job.Kind.GENERATE: "qaeval.studies.material.generation.run",
     Job.Kind.SYNC: "qaeval.tasks.sync",
-    Job.Kind.GRADE: "qaeval.studies.suggestions.run",
-    Job.Kind.OBJECTIVES: "qaeval.studies.objectives.run",
+    Job.Kind.GRADE: "qaeval.studies.marking.suggestions.run",
+    Job.Kind.OBJECTIVES: "qaeval.studies.results.objectives.run",
 }
 
 

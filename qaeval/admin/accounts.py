@@ -51,4 +51,4 @@ class TeamAdmin(ModelAdmin):
         return ["name"] if obj and obj == Team.default() else []
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False  # A team holds the record of who has read what (rule 1).
+        return False  # A team holds the record of who has read what.

@@ -15,8 +15,8 @@ from django.views import View
 
 from qaeval.errors import QaevalError
 from qaeval.models import Document, Study
-from qaeval.studies import roles
-from qaeval.studies.roles import Role
+from qaeval.studies.core import roles
+from qaeval.studies.core.roles import Role
 
 Row = TypeVar("Row", bound=Model)
 

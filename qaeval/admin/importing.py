@@ -12,7 +12,8 @@ from qaeval.admin.base import page_url
 from qaeval.errors import QaevalError
 from qaeval.formats import limits
 from qaeval.models import Study
-from qaeval.studies import archive, roles
+from qaeval.studies.core import roles
+from qaeval.studies.transfer import archive
 
 
 class ImportForm(forms.Form):

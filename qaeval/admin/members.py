@@ -5,8 +5,8 @@ from typing import Any
 from django.http import Http404
 
 from qaeval.admin.base import StudyPage
-from qaeval.studies import roles
-from qaeval.studies.roles import Role
+from qaeval.studies.core import roles
+from qaeval.studies.core.roles import Role
 
 
 class Members(StudyPage):

@@ -5,7 +5,11 @@ from dataclasses import dataclass
 from qaeval.admin.base import page_url
 from qaeval.models import Job, LedgerEntry, Study, Summary
 from qaeval.phrases import count
-from qaeval.studies import checks, documents, marking, payments, progress
+from qaeval.studies.crowd import progress
+from qaeval.studies.lifecycle import checks
+from qaeval.studies.marking import marking
+from qaeval.studies.material import documents
+from qaeval.studies.pay import payments
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,10 @@ from qaeval.errors import QaevalError
 from qaeval.models import Job, Question
 from qaeval.recruiters import registry
 from qaeval.recruiters.base import public_url
-from qaeval.studies import checks, configuration, lifecycle, progress, roles
-from qaeval.studies.roles import Role
+from qaeval.studies.core import roles
+from qaeval.studies.core.roles import Role
+from qaeval.studies.crowd import progress
+from qaeval.studies.lifecycle import checks, configuration, lifecycle
 
 
 class Overview(StudyPage):

@@ -10,25 +10,15 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from unfold.admin import ModelAdmin
 
-from qaeval.admin import (
-    documents,
-    launch,
-    marking,
-    members,
-    money,
-    objectives,
-    overview,
-    questions,
-    results,
-    settings,
-    systems,
-    workers,
-)
+from qaeval.admin import members, overview
 from qaeval.admin.base import page_url
 from qaeval.admin.importing import import_archive
+from qaeval.admin.preparing import documents, questions, settings, systems
+from qaeval.admin.reporting import marking, objectives, results
+from qaeval.admin.running import launch, money, workers
 from qaeval.models import Study
-from qaeval.studies import roles
-from qaeval.studies.access import log
+from qaeval.studies.core import roles
+from qaeval.studies.core.access import log
 
 PAGES = [
     ("change", "change/", overview.Overview),

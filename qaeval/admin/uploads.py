@@ -9,10 +9,10 @@ from qaeval.admin.base import StudyPage
 from qaeval.errors import QaevalError
 from qaeval.formats import limits
 from qaeval.formats.columns import ColumnError
-from qaeval.formats.reading import Upload
+from qaeval.formats.files.reading import Upload
 from qaeval.formats.rows import Layout
-from qaeval.studies import loading, staging
-from qaeval.studies.outcome import Outcome
+from qaeval.studies.material.outcome import Outcome
+from qaeval.studies.transfer import loading, staging
 
 _REPLACING = {
     "documents": "Replace the study's documents with these",

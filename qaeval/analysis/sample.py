@@ -45,7 +45,7 @@ class Sample:
 
     @cached_property
     def visit(self) -> Codes:
-        """A worker on a document. It differs from `task` only where imported answers break rule 1."""
+        """A worker on a document. It differs from `task` only where an imported worker read two of its summaries."""
         return combine(self.document, self.worker)
 
     @cached_property

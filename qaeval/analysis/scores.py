@@ -1,4 +1,4 @@
-"""Scores by rule 6: the mean over workers for each question, then the mean over questions.
+"""A score is the mean over workers for each question, then the mean over questions.
 
 Each function takes one row per counted answer, with the columns `system`, `document`, `question` and `mark`
 (NaN where the answer is unmarked). Intervals also use `worker`, if it is there.

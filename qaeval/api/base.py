@@ -21,8 +21,8 @@ from rest_framework.serializers import Serializer
 from qaeval.api.errors import ErrorSerializer
 from qaeval.models import Study
 from qaeval.recruiters.base import public_url
-from qaeval.studies import roles
-from qaeval.studies.roles import Role
+from qaeval.studies.core import roles
+from qaeval.studies.core.roles import Role
 
 Row = TypeVar("Row", bound=Model)
 Handler = Callable[..., Any]
@@ -84,7 +84,7 @@ class StudyRoute(Route):
         return get_object_or_404(rows, pk=self.kwargs["id"])
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Response:
-        """Every reply says whether the study is simulated (rule 7)."""
+        """Every reply says whether the study is simulated."""
         if isinstance(data := getattr(response, "data", None), dict):
             data.setdefault("simulated", self.study.simulated)
         return super().finalize_response(request, response, *args, **kwargs)

@@ -6,7 +6,7 @@ from django.conf import settings
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from qaeval.studies import rates
+from qaeval.safety import rates
 
 
 class PerUser(BaseThrottle):

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from rest_framework.authtoken.models import Token
 
-from qaeval.studies import api_tokens
+from qaeval.safety import api_tokens
 
 
 def page(request: Any) -> HttpResponse:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from qaeval.formats.cells import split_alternatives
-from qaeval.formats.reading import Source, read_rows
+from qaeval.formats.files.reading import Source, read_rows
 from qaeval.formats.rows import Columns, Row
 from qaeval.grading.grader import Item
 

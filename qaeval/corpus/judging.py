@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import pandas as pd
 
-from qaeval.formats.judgments import JudgedDocument
+from qaeval.formats.kinds.judgments import JudgedDocument
 from qaeval.phrases import count
 from summarizers.objectives import Objective, Source, scoring
 

@@ -12,7 +12,7 @@ from typing import IO, Any
 from oracles import extractive, registry
 from qaeval.corpus import parallel
 from qaeval.errors import FileError, QaevalError
-from qaeval.formats.records import document_record
+from qaeval.formats.kinds.records import document_record
 from qaeval.formats.rows import Row
 from summarizers import Settings, SummarizerError
 from summarizers.labels import Labels

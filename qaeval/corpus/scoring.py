@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from qaeval.errors import FileError
-from qaeval.formats.reading import Source
-from qaeval.formats.records import SummaryRecord, read_gold_summaries
+from qaeval.formats.files.reading import Source
+from qaeval.formats.kinds.records import SummaryRecord, read_gold_summaries
 from qaeval.phrases import quoted
 from summarizers.rouge import Reference, Scores
 

@@ -13,7 +13,7 @@ from tqdm import tqdm
 from oracles import teaching
 from qaeval.corpus import parallel
 from qaeval.errors import FileError
-from qaeval.formats.records import document_record, document_rows, usable_documents
+from qaeval.formats.kinds.records import document_record, document_rows, usable_documents
 from qaeval.formats.rows import Row
 from qaeval.phrases import count
 from summarizers import Document, Settings, SummarizerError, rouge

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from django.db import transaction
 
-from qaeval.formats.records import DocumentRecord, read_questions
-from qaeval.studies import access, documents, questions
-from qaeval.studies.outcome import Outcome
+from qaeval.formats.kinds.records import DocumentRecord, read_questions
+from qaeval.studies.core import access
+from qaeval.studies.material import documents, questions
+from qaeval.studies.material.outcome import Outcome
 
 DATA = Path(__file__).parent / "data"
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from qaeval.datasets import bundled
 from qaeval.errors import FileError, QaevalError
-from qaeval.formats.reading import story_files
-from qaeval.formats.records import DocumentRecord, document_record, document_rows
+from qaeval.formats.files.reading import story_files
+from qaeval.formats.kinds.records import DocumentRecord, document_record, document_rows
 from qaeval.formats.rows import Row
 from qaeval.phrases import listing
-from qaeval.studies.outcome import Outcome
+from qaeval.studies.material.outcome import Outcome
 
 HUB_DATASET = "abisee/cnn_dailymail"
 HUB_FILE = "3.0.0/test-00000-of-00001.parquet"

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from qaeval.datasets import bundled
-from qaeval.formats.records import read_documents
+from qaeval.formats.kinds.records import read_documents
 from qaeval.models.wording import INSTRUCTIONS
-from qaeval.studies.outcome import Outcome
+from qaeval.studies.material.outcome import Outcome
 
 NOTES = (
     "The articles, highlights and questions are model-written fiction. Their people, places and events are invented."

@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 from django.core.management.base import CommandParser
 
 from qaeval.management import base, steps
-from qaeval.studies import access, lifecycle
+from qaeval.studies.core import access
+from qaeval.studies.lifecycle import lifecycle
 
 
 class MoveCommand(base.Command):

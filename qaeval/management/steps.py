@@ -12,7 +12,9 @@ from qaeval.models import Job, Study
 from qaeval.phrases import count
 from qaeval.recruiters import registry
 from qaeval.runtime import first_use, services
-from qaeval.studies import caveats, exports, generation, results
+from qaeval.studies.material import generation
+from qaeval.studies.publishing import exports
+from qaeval.studies.results import caveats, results
 from summarizers.rouge import METRICS
 
 

@@ -1,4 +1,4 @@
-"""Workers and their tasks. The constraints here are rules 1 and 2."""
+"""Workers and their tasks. Constraints allow a worker one summary of a document, and a place one worker."""
 
 import secrets
 
@@ -89,7 +89,9 @@ class Assignment(models.Model):
 
     document_key = models.CharField(max_length=200)
     text_hash = models.CharField(max_length=64)
-    scope = models.BigIntegerField(help_text="Where rule 1 binds this row: 0 for the team, or else the study's id.")
+    scope = models.BigIntegerField(
+        help_text="Where the worker may not see this document again: 0 for the whole team, or else the study's id."
+    )
 
     slot = models.OneToOneField(Slot, models.RESTRICT, null=True, related_name="assignment")
     imported = models.BooleanField(default=False)

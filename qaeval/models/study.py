@@ -14,7 +14,7 @@ def random_key() -> str:
 
 
 class Team(models.Model):
-    """The studies that share a pool of workers, and so share rule 1."""
+    """The studies that share a pool of workers, and one record of who has read which document."""
 
     name = models.CharField(max_length=200, unique=True)
     members = models.ManyToManyField(
@@ -152,7 +152,7 @@ class Study(models.Model):
 
     @property
     def bars_earlier_readers(self) -> bool:
-        """Whether rule 1 spans the team's studies. A simulated worker remembers nothing of an earlier rehearsal."""
+        """Whether reading a document in another of the team's studies bars it here. Simulated workers forget."""
         return self.exclude_earlier_readers and not self.simulated
 
     @property

@@ -14,7 +14,9 @@ from qaeval.errors import QaevalError
 from qaeval.models import LedgerEntry, Study, Submission
 from qaeval.phrases import count
 from qaeval.recruiters.quotes import Quote
-from qaeval.studies import budget, erasure, jobs, ledger, payments
+from qaeval.studies.core import jobs
+from qaeval.studies.pay import budget, ledger, payments
+from qaeval.studies.review import erasure
 
 
 def public_url(seen_as: str = "") -> str:

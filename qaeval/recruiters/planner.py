@@ -10,12 +10,14 @@ from qaeval import money
 from qaeval.analysis import power
 from qaeval.analysis.baselines import is_reference
 from qaeval.errors import QaevalError
-from qaeval.formats.typeset import Cell, Sheet
+from qaeval.formats.output.typeset import Cell, Sheet
 from qaeval.models import Assignment, Document, Question, Study
 from qaeval.phrases import count
 from qaeval.recruiters import quotes
 from qaeval.recruiters.prolific.options import _FEE_RATES
-from qaeval.studies import checks, effort, results
+from qaeval.studies.lifecycle import checks
+from qaeval.studies.material import effort
+from qaeval.studies.results import results
 
 CURRENCY = "GBP"
 

@@ -9,8 +9,10 @@ from qaeval.recruiters.base import Plan, Recruiter
 from qaeval.recruiters.link.recruiter import LinkRecruiter
 from qaeval.recruiters.mturk.recruiter import MTurkRecruiter
 from qaeval.recruiters.prolific.recruiter import ProlificRecruiter
-from qaeval.studies import jobs, lifecycle, payments
-from qaeval.studies.access import locked
+from qaeval.studies.core import jobs
+from qaeval.studies.core.access import locked
+from qaeval.studies.lifecycle import lifecycle
+from qaeval.studies.pay import payments
 
 RECRUITERS: dict[str, Recruiter] = {r.name: r for r in (LinkRecruiter(), ProlificRecruiter(), MTurkRecruiter())}
 
@@ -39,7 +41,7 @@ def launch(
     """Freeze a study and publish it. Returns the job that publishes, if a marketplace is involved.
 
     With `agreed_cost`, a launch that would now cost anything else is refused. Launching again in the same way only
-    finishes what the first launch left undone (rule 8).
+    finishes what the first launch left undone.
     """
     recruiter = RECRUITERS[via]
     _keep_people_apart(study, rehearsal)

@@ -1,1 +1,1 @@
-"""A simulated crowd that answers a copy of a study through the real pages (rule 7)."""
+"""A simulated crowd that answers a copy of a study through the real pages."""

@@ -6,7 +6,7 @@ from qaeval.errors import QaevalError
 from qaeval.grading import grader
 from qaeval.models import Answer, AnswerGroup, Study
 from qaeval.rehearsal.words import content_stems
-from qaeval.studies import marking, suggestions
+from qaeval.studies.marking import marking, suggestions
 
 NAME = "simulated marker"
 

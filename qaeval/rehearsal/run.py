@@ -15,7 +15,8 @@ from qaeval.recruiters.mturk import standin as mturk
 from qaeval.recruiters.prolific import standin as prolific
 from qaeval.rehearsal import marker
 from qaeval.rehearsal.crowd import SimulatedWorker
-from qaeval.studies import access, lifecycle
+from qaeval.studies.core import access
+from qaeval.studies.lifecycle import lifecycle
 from qaeval.workers import tokens
 
 ACTOR = "rehearsal"

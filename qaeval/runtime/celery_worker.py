@@ -30,7 +30,7 @@ def is_running(queue: str) -> bool:
 def main(*queues: str) -> None:
     with lasting_imports():
         django.setup()
-        from qaeval.studies import jobs
+        from qaeval.studies.core import jobs
 
     queues = queues or jobs.QUEUES
 

@@ -16,7 +16,7 @@ from qaeval.errors import QaevalError
 from qaeval.models import Job
 from qaeval.runtime import celery_worker
 from qaeval.runtime.children import Child
-from qaeval.studies.jobs import QUEUES, queue_of
+from qaeval.studies.core.jobs import QUEUES, queue_of
 
 LOOPBACK = "127.0.0.1"
 WEB = "web"

@@ -3,7 +3,7 @@ from urllib.parse import urlencode
 from django import template
 from django.utils.html import format_html
 
-from qaeval.formats.typeset import Cell
+from qaeval.formats.output.typeset import Cell
 
 register = template.Library()
 

@@ -23,7 +23,7 @@ from qaeval.phrases import count, listing
 from qaeval.recruiters import address, registry
 from qaeval.recruiters.prolific import client as prolific
 from qaeval.runtime import celery_worker
-from qaeval.studies import jobs
+from qaeval.studies.core import jobs
 from qaeval.upkeep import model_files, tables
 from qaeval.upkeep.findings import Finding, Level
 from qaeval.upkeep.precautions import HELD_BUDGET

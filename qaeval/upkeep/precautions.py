@@ -1,4 +1,4 @@
-"""A restored backup knows nothing of what was handed out, published or paid after it was made (rules 5 and 8)."""
+"""A restored backup knows nothing of what was handed out, published or paid after it was made."""
 
 from collections import Counter
 from datetime import datetime
@@ -9,8 +9,8 @@ from qaeval import money
 from qaeval.models import Assignment, LedgerEntry, Participation, Study
 from qaeval.phrases import listing
 from qaeval.recruiters import registry
-from qaeval.studies import ledger
-from qaeval.studies.access import log
+from qaeval.studies.core.access import log
+from qaeval.studies.pay import ledger
 from qaeval.upkeep import tables
 
 Kind, State = LedgerEntry.Kind, LedgerEntry.State

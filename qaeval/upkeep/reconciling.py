@@ -16,9 +16,9 @@ from qaeval.phrases import count
 from qaeval.recruiters.mturk import client as mturk
 from qaeval.recruiters.prolific import listing
 from qaeval.recruiters.prolific.client import Client
-from qaeval.studies import ledger, payments
-from qaeval.studies.access import locked, log
-from qaeval.studies.identities import ERASED
+from qaeval.studies.core.access import locked, log
+from qaeval.studies.crowd.identities import ERASED
+from qaeval.studies.pay import ledger, payments
 from qaeval.upkeep.precautions import HELD_BUDGET
 
 Kind, State, Status = LedgerEntry.Kind, LedgerEntry.State, Submission.Status

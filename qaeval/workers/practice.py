@@ -1,4 +1,4 @@
-"""The practice task. Its story is invented, so it gives away nothing about a study's documents (rule 1)."""
+"""The practice task. Its story is invented, so it gives away nothing about a study's documents."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

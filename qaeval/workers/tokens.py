@@ -20,5 +20,5 @@ def unsign(purpose: str, token: str) -> str:
 
 
 def rehearsal_pass(study: Study) -> str:
-    """What the simulated crowd shows at the door. People don't have it, so they can't enter a rehearsal (rule 7)."""
+    """What the simulated crowd shows at the door. People don't have it, so they can't enter a rehearsal."""
     return sign("rehearsal", study.public_key)

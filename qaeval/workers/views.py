@@ -17,7 +17,9 @@ from django.views.decorators.csrf import csrf_exempt
 
 from qaeval.models import Assignment, Study, Summary
 from qaeval.models.material import NO_SUMMARY
-from qaeval.studies import assigning, compiled, effort, locking, presentation, submitting
+from qaeval.studies.core import compiled, locking
+from qaeval.studies.crowd import assigning, submitting
+from qaeval.studies.material import effort, presentation
 from qaeval.workers import practice, tokens
 from qaeval.workers.forms import LONGEST_ANSWER, AnswerForm
 
@@ -35,7 +37,7 @@ _NOT_OPEN = {
 
 
 def page(request: HttpRequest, template: str, study: Study | None, status: int = 200, **context: Any) -> HttpResponse:
-    """Templates get only the study's public texts, never the study or a system (rule 3)."""
+    """Workers must not learn which system wrote a summary, so templates get only the study's public texts."""
     public = {name: getattr(study, name) for name in ("title", "consent", "instructions", "simulated") if study}
     return render(request, template, {**public, **context}, status=status, using="workers")
 

@@ -8,7 +8,10 @@ from qaeval.admin.next_step import next_step
 from qaeval.admin.study import PAGES
 from qaeval.models import AnswerGroup, Question, Study, Summary
 from qaeval.recruiters import registry
-from qaeval.studies import access, exports, lifecycle, marking
+from qaeval.studies.core import access
+from qaeval.studies.lifecycle import lifecycle
+from qaeval.studies.marking import marking
+from qaeval.studies.publishing import exports
 from tests.support import factories
 from tests.support.factories import SYSTEMS, answer, claim, draft, launched, load
 

@@ -11,8 +11,8 @@ from qaeval.admin.base import page_url
 from qaeval.admin.study import PAGES
 from qaeval.errors import QaevalError
 from qaeval.models import AnswerGroup, Question, Study, Summary, Team, Worker
-from qaeval.studies import roles
-from qaeval.studies.roles import Role
+from qaeval.studies.core import roles
+from qaeval.studies.core.roles import Role
 from tests.support.factories import SYSTEMS, answer, claim, draft, launched
 
 pytestmark = pytest.mark.django_db

@@ -4,7 +4,7 @@ import pytest
 
 from qaeval.analysis import figures
 from qaeval.recruiters import registry
-from qaeval.studies.roles import Role
+from qaeval.studies.core.roles import Role
 from tests.api.support import caller
 from tests.support.crowds import BASE, ProlificCrowd
 from tests.support.factories import draft

@@ -9,7 +9,8 @@ from django.urls import URLResolver
 from rest_framework.test import APIClient
 
 from qaeval.api.v1 import urls
-from qaeval.studies import api_tokens, roles
+from qaeval.safety import api_tokens
+from qaeval.studies.core import roles
 
 STUDY = "/api/v1/studies/study/"
 

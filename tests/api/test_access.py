@@ -5,7 +5,7 @@ from django.db import transaction
 from rest_framework.test import APIClient
 
 from qaeval.models import Study
-from qaeval.studies.roles import Role
+from qaeval.studies.core.roles import Role
 from tests.api.support import STUDY, caller, failure, filled, ids_in, ok, operations
 from tests.support.factories import SYSTEMS, answer, claim, draft, launched
 

@@ -9,8 +9,8 @@ from django.test.utils import CaptureQueriesContext
 
 from qaeval.models import Study, Tally
 from qaeval.recruiters import registry
-from qaeval.studies import checks
-from qaeval.studies.roles import Role
+from qaeval.studies.core.roles import Role
+from qaeval.studies.lifecycle import checks
 from tests.api.support import STUDY, caller, failure, filled, ids_in, ok, operations
 from tests.support.crowds import BASE
 from tests.support.factories import draft

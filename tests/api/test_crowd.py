@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from qaeval.models import Answer, Study
-from qaeval.studies.roles import Role
+from qaeval.studies.core.roles import Role
 from tests.api.support import STUDY, caller, failure, ok
 from tests.support.crowds import MTurkCrowd
 from tests.support.factories import SYSTEMS

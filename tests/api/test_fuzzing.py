@@ -21,8 +21,8 @@ from schemathesis import GenerationMode
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from qaeval.models import Study
-from qaeval.studies import generation
-from qaeval.studies.roles import Role, give
+from qaeval.studies.core.roles import Role, give
+from qaeval.studies.material import generation
 from tests.api.support import caller, failure, id_for, ids_in
 from tests.support.factories import answer_row, draft, load
 

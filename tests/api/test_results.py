@@ -4,8 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from qaeval.models import Mark
-from qaeval.studies import objectives
-from qaeval.studies.roles import Role
+from qaeval.studies.core.roles import Role
+from qaeval.studies.results import objectives
 from tests.api.support import STUDY, caller, failure, ok, upload
 from tests.support.factories import answer_row, draft, load, parse_csv, table
 

@@ -8,7 +8,9 @@ import pytest
 from qaeval.datasets import cnndm20, fiction
 from qaeval.errors import QaevalError
 from qaeval.models import Question, Study
-from qaeval.studies import checks, documents, loading
+from qaeval.studies.lifecycle import checks
+from qaeval.studies.material import documents
+from qaeval.studies.transfer import loading
 from tests.support.corpus import as_on_the_hub, stand_in_articles
 
 pytestmark = pytest.mark.django_db

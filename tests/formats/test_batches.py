@@ -5,10 +5,10 @@ import json
 import pytest
 
 from qaeval.errors import QaevalError
-from qaeval.formats.batches import parse_mapping, read_batch
-from qaeval.formats.reading import Upload
+from qaeval.formats.files.reading import Upload
+from qaeval.formats.kinds.batches import parse_mapping, read_batch
 from qaeval.models import Study
-from qaeval.studies import loading
+from qaeval.studies.transfer import loading
 from tests.support.factories import draft, load, table
 
 MAPPING = ["document=Input.id", 'system="old"', "answer=Answer.a_{n}"]

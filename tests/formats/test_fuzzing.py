@@ -14,11 +14,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from qaeval.errors import QaevalError
-from qaeval.formats import batches, records
-from qaeval.formats.reading import Upload
+from qaeval.formats.files.reading import Upload
+from qaeval.formats.kinds import batches, records
+from qaeval.formats.output.writing import Table, csv_lines
 from qaeval.formats.rows import Layout
-from qaeval.formats.writing import Table, csv_lines
-from qaeval.studies import access, exports, loading
+from qaeval.studies.core import access
+from qaeval.studies.publishing import exports
+from qaeval.studies.transfer import loading
 from tests.formats.files import unzipped, with_shared_text, workbook, zipped
 from tests.support.factories import load, table
 

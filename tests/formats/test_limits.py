@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 
 from qaeval.errors import FileError
-from qaeval.formats import limits, parquet, workbooks  # noqa: F401 - imported before memory is measured
-from qaeval.formats.reading import Upload
-from qaeval.formats.records import document_rows, read_answers, read_documents, read_questions, read_summaries
+from qaeval.formats import limits
+from qaeval.formats.files import parquet, workbooks  # noqa: F401 - imported before memory is measured
+from qaeval.formats.files.reading import Upload
+from qaeval.formats.kinds.records import document_rows, read_answers, read_documents, read_questions, read_summaries
 from qaeval.formats.rows import Layout
 from tests.formats.files import unzipped, with_shared_text, workbook, zipped
 

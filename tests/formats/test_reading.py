@@ -8,11 +8,11 @@ import pytest
 
 from qaeval.errors import FileError
 from qaeval.formats import cells
-from qaeval.formats.reading import Upload
-from qaeval.formats.records import document_rows, read_answers, read_documents, read_questions
+from qaeval.formats.files.reading import Upload
+from qaeval.formats.kinds.records import document_rows, read_answers, read_documents, read_questions
+from qaeval.formats.kinds.sentences import read_pairs
+from qaeval.formats.output.writing import Table, csv_lines
 from qaeval.formats.rows import Layout
-from qaeval.formats.sentences import read_pairs
-from qaeval.formats.writing import Table, csv_lines
 from tests.formats.files import workbook, zipped
 
 CLEAN = 'document,question,answer\n007,"Who, then?",König\n007,How much?,NA\n'

@@ -3,8 +3,8 @@ from datetime import UTC, date, datetime, time
 import pytest
 
 from qaeval.errors import FileError
-from qaeval.formats.reading import Upload
-from qaeval.formats.records import read_answers, read_questions
+from qaeval.formats.files.reading import Upload
+from qaeval.formats.kinds.records import read_answers, read_questions
 from qaeval.formats.rows import Layout
 from tests.formats.files import with_shared_text, workbook
 

@@ -6,7 +6,7 @@ import pytest
 from benchmarks import baselines
 from oracles import compressive, extractive, registry
 from qaeval.datasets.bundled import DATA
-from qaeval.formats.records import read_documents
+from qaeval.formats.kinds.records import read_documents
 from summarizers import Document, Settings, SummarizerError, rouge
 from summarizers.labels import Labels
 from summarizers.shortening import Sentence

@@ -12,7 +12,10 @@ from qaeval.errors import QaevalError
 from qaeval.models import Answer, Assignment, Job, LedgerEntry, Study, Submission, Worker
 from qaeval.recruiters import registry
 from qaeval.recruiters.standins import FAULTS
-from qaeval.studies import budget, counting, erasure, ledger, lifecycle, payments, people
+from qaeval.studies.crowd import counting
+from qaeval.studies.lifecycle import lifecycle
+from qaeval.studies.pay import budget, ledger, payments
+from qaeval.studies.review import erasure, people
 from tests.support.crowds import BASE, MTurkCrowd, ProlificCrowd
 from tests.support.factories import draft, lapse, table
 

@@ -14,7 +14,10 @@ from qaeval.recruiters import registry
 from qaeval.recruiters.mturk import client
 from qaeval.recruiters.mturk.recruiter import delete_hits
 from qaeval.recruiters.mturk.standin import api
-from qaeval.studies import counting, jobs, lifecycle, payments
+from qaeval.studies.core import jobs
+from qaeval.studies.crowd import counting
+from qaeval.studies.lifecycle import lifecycle
+from qaeval.studies.pay import payments
 from tests.support.factories import draft, lapse
 from tests.support.pages import RIGHT, visit
 

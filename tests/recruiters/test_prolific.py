@@ -5,12 +5,13 @@ from decimal import Decimal
 import pytest
 
 from qaeval.errors import QaevalError
-from qaeval.formats.reading import Upload
+from qaeval.formats.files.reading import Upload
 from qaeval.models import Assignment, LedgerEntry, Study, Submission, Worker
 from qaeval.recruiters import address, registry
 from qaeval.recruiters.prolific import client, export
 from qaeval.recruiters.prolific.standin.marketplace import Listing
-from qaeval.studies import ledger, payments, people
+from qaeval.studies.pay import ledger, payments
+from qaeval.studies.review import people
 from tests.support.crowds import BASE, ProlificCrowd
 from tests.support.factories import draft, launched
 

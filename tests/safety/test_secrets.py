@@ -14,7 +14,9 @@ from qaeval.models import Job, Summary
 from qaeval.recruiters import registry
 from qaeval.recruiters.prolific.calls import Calls
 from qaeval.settings import backends
-from qaeval.studies import exports, generation, ledger
+from qaeval.studies.material import generation
+from qaeval.studies.pay import ledger
+from qaeval.studies.publishing import exports
 from tests.support.crowds import BASE
 from tests.support.factories import draft
 from tests.support.secrets import ENVIRONMENT, SECRETS

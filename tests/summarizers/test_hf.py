@@ -4,7 +4,7 @@ import pytest
 
 from oracles import registry
 from qaeval.datasets.bundled import DATA
-from qaeval.formats.records import read_documents
+from qaeval.formats.kinds.records import read_documents
 from summarizers import Document, SummarizerError, rouge
 from tests.support.models import WORDS, tiny_seq2seq
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from oracles import registry
-from qaeval.formats.records import read_documents
+from qaeval.formats.kinds.records import read_documents
 from summarizers import Document, Settings
 
 SENTENCES = tuple(f"Sentence {n}." for n in range(9))

@@ -9,7 +9,7 @@ import torch
 from oracles import registry, teaching
 from qaeval.corpus import training as corpus_training
 from qaeval.datasets.bundled import DATA
-from qaeval.formats.records import read_documents
+from qaeval.formats.kinds.records import read_documents
 from summarizers import Document, Settings, SummarizerError
 from summarizers.labels import Labels
 from summarizers.learned import storing, training

@@ -4,7 +4,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.baselines import rouge_score
-from qaeval.formats.records import read_documents
+from qaeval.formats.kinds.records import read_documents
 from summarizers import rouge
 from summarizers.rouge import stems
 from summarizers.rouge.overlaps import Overlaps

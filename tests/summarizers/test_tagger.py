@@ -4,7 +4,7 @@ from itertools import pairwise, product
 import pytest
 import torch
 
-from qaeval.formats.sentences import read_pairs
+from qaeval.formats.kinds.sentences import read_pairs
 from summarizers import Document, SummarizerError
 from summarizers.neural import loop
 from summarizers.tagger import model, training

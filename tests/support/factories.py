@@ -7,11 +7,13 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from qaeval.formats.reading import Upload
+from qaeval.formats.files.reading import Upload
 from qaeval.models import Slot, Study
 from qaeval.recruiters import registry
-from qaeval.studies import assigning, exports, loading, submitting
-from qaeval.studies.submitting import Reply
+from qaeval.studies.crowd import assigning, submitting
+from qaeval.studies.crowd.submitting import Reply
+from qaeval.studies.publishing import exports
+from qaeval.studies.transfer import loading
 
 SYSTEMS = ("alphasum", "betasum", "gammasum", "deltasum")
 

@@ -3,7 +3,9 @@
 import random
 
 from qaeval.models import AnswerGroup, Question
-from qaeval.studies import counting, lifecycle, marking, questions
+from qaeval.studies.crowd import counting
+from qaeval.studies.lifecycle import lifecycle
+from qaeval.studies.marking import amendments, marking
 from tests.support.factories import SYSTEMS, answer, claim, launched
 
 
@@ -22,6 +24,6 @@ def finished(slug="study", documents=5, systems=3, **settings):
         marking.mark_as_person(study, group, 0.5 * (group.text == "pink") if place > 1 else 1, "second", "second")
     marking.mark_as_person(study, groups[0], 0.5, "first", "settling")
     counting.exclude(study, study.assignments.filter(pk=study.assignments.latest("pk").pk), "too fast", "researcher")
-    questions.void(Question.objects.filter(document__study=study).last(), "unclear")
+    amendments.void(Question.objects.filter(document__study=study).last(), "unclear")
     lifecycle.move(study, "close")
     return study

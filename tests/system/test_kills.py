@@ -14,7 +14,7 @@ import psycopg
 import pytest
 
 from qaeval.datasets.bundled import DATA
-from qaeval.formats.records import read_documents
+from qaeval.formats.kinds.records import read_documents
 from tests.support import factories
 from tests.support.crowds import MTurkCrowd
 from tests.support.installation import eventually

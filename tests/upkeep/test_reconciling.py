@@ -1,4 +1,4 @@
-"""Rule 8 across a restore, on both stand-ins."""
+"""Nothing is published or paid twice across a restore, on both stand-ins."""
 
 from decimal import Decimal
 
@@ -9,7 +9,9 @@ from qaeval.errors import QaevalError
 from qaeval.models import Hit, Study
 from qaeval.recruiters import registry
 from qaeval.recruiters.mturk.syncing import plan_hit
-from qaeval.studies import budget, counting, jobs, ledger, payments
+from qaeval.studies.core import jobs
+from qaeval.studies.crowd import counting
+from qaeval.studies.pay import budget, ledger, payments
 from tests.support.crowds import BASE, MTurkCrowd, ProlificCrowd
 from tests.support.factories import draft
 

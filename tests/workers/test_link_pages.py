@@ -6,7 +6,8 @@ from django.test import Client
 
 from qaeval.models import Answer, Assignment, Participation, Study, Worker
 from qaeval.recruiters import registry
-from qaeval.studies import caveats, lifecycle
+from qaeval.studies.lifecycle import lifecycle
+from qaeval.studies.results import caveats
 from qaeval.workers import tokens
 from tests.support.factories import SYSTEMS, launched, table
 from tests.support.pages import RIGHT, visit

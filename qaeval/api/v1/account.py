@@ -5,7 +5,8 @@ from typing import Any
 from rest_framework.serializers import BooleanField, CharField, Serializer
 
 from qaeval.api.base import Route, operation
-from qaeval.studies import api_tokens, roles
+from qaeval.safety import api_tokens
+from qaeval.studies.core import roles
 
 
 class MeSerializer(Serializer):

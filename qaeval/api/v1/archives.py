@@ -8,10 +8,11 @@ from rest_framework.serializers import BooleanField, CharField, ListField, Seria
 
 from qaeval.api.base import Route, StudyRoute, operation
 from qaeval.api.parsing import LimitedFiles
+from qaeval.api.v1.preparing.uploads import FileSerializer
 from qaeval.api.v1.studies import StudySerializer, require_creator, with_roles
-from qaeval.api.v1.uploads import FileSerializer
-from qaeval.formats.reading import Upload
-from qaeval.studies import archive, exports
+from qaeval.formats.files.reading import Upload
+from qaeval.studies.publishing import exports
+from qaeval.studies.transfer import archive
 
 
 class ArchiveSerializer(FileSerializer):

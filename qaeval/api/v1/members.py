@@ -5,8 +5,8 @@ from rest_framework.serializers import CharField, ChoiceField, Serializer
 from qaeval.api.base import StudyRoute, operation
 from qaeval.api.fields import Input
 from qaeval.models import Member
-from qaeval.studies import roles
-from qaeval.studies.roles import Role
+from qaeval.studies.core import roles
+from qaeval.studies.core.roles import Role
 
 
 class RoleSerializer(Input):

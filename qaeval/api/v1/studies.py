@@ -10,8 +10,9 @@ from rest_framework.serializers import CharField, ChoiceField, ModelSerializer, 
 from qaeval.api.base import Route, StudyRoute, operation
 from qaeval.api.fields import Input
 from qaeval.models import Event, Study
-from qaeval.studies import configuration, lifecycle, roles
-from qaeval.studies.roles import Role
+from qaeval.studies.core import roles
+from qaeval.studies.core.roles import Role
+from qaeval.studies.lifecycle import configuration, lifecycle
 
 _SETTINGS = [*configuration.ALWAYS_EDITABLE, *configuration.FROZEN_AT_LAUNCH]
 _FOR_MARKERS = ("slug", "name", "role", "simulated")

@@ -1,26 +1,9 @@
 from django.urls import include, path
 
-from qaeval.api.v1 import (
-    account,
-    archives,
-    documents,
-    downloads,
-    jobs,
-    launch,
-    marking,
-    members,
-    money,
-    objectives,
-    pay,
-    planning,
-    progress,
-    questions,
-    results,
-    studies,
-    systems,
-    uploads,
-    workers,
-)
+from qaeval.api.v1 import account, archives, jobs, members, studies
+from qaeval.api.v1.preparing import documents, planning, questions, systems, uploads
+from qaeval.api.v1.reporting import downloads, marking, objectives, results
+from qaeval.api.v1.running import launch, money, pay, progress, workers
 
 app_name = "api-v1"
 

@@ -5,7 +5,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from qaeval.management import base
-from qaeval.studies import access, archive
+from qaeval.studies.core import access
+from qaeval.studies.transfer import archive
 
 
 class Command(base.Command):

@@ -3,7 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from qaeval.management import base
-from qaeval.studies import access, lifecycle
+from qaeval.studies.core import access
+from qaeval.studies.lifecycle import lifecycle
 
 
 class Command(base.Command):

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from qaeval.formats.sentences import read_tokens
+from qaeval.formats.kinds.sentences import read_tokens
 from qaeval.management import base
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from oracles import registry
-from qaeval.formats.records import SummaryRecord, read_documents, read_summaries
-from qaeval.formats.writing import Table, csv_lines
+from qaeval.formats.kinds.records import SummaryRecord, read_documents, read_summaries
+from qaeval.formats.output.writing import Table, csv_lines
 from qaeval.management import base, system_flags
 from qaeval.phrases import quoted
 from summarizers import SummarizerError

@@ -10,8 +10,9 @@ from qaeval.management import base, steps
 from qaeval.recruiters import registry
 from qaeval.rehearsal.run import rehearse
 from qaeval.runtime import services
-from qaeval.studies import access, exports, paper
-from qaeval.studies.findings import Findings
+from qaeval.studies.core import access
+from qaeval.studies.publishing import exports, paper
+from qaeval.studies.results.findings import Findings
 
 SYSTEMS = ("lead", "gold", "oracle-extractive", "oracle-bow", "exconsumm-extractive", "exconsumm-compressive")
 

@@ -4,7 +4,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from qaeval.management import base
-from qaeval.studies import access, caveats, exports
+from qaeval.studies.core import access
+from qaeval.studies.publishing import exports
+from qaeval.studies.results import caveats
 
 
 class Command(base.Command):

@@ -5,7 +5,8 @@ from django.core.management.base import CommandParser
 from oracles import registry
 from qaeval.management import base, steps, system_flags
 from qaeval.runtime import services
-from qaeval.studies import access, generation
+from qaeval.studies.core import access
+from qaeval.studies.material import generation
 
 
 class Command(base.Command):

@@ -9,8 +9,8 @@ from tqdm import tqdm
 from oracles import registry
 from qaeval.corpus import labelling, parallel
 from qaeval.errors import QaevalError
-from qaeval.formats.reading import estimate_rows
-from qaeval.formats.records import document_rows
+from qaeval.formats.files.reading import estimate_rows
+from qaeval.formats.kinds.records import document_rows
 from qaeval.management import base, system_flags
 from qaeval.phrases import count
 

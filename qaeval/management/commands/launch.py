@@ -9,7 +9,8 @@ from qaeval.management import base, steps
 from qaeval.recruiters import registry
 from qaeval.recruiters.base import public_url
 from qaeval.recruiters.quotes import Quote
-from qaeval.studies import access, checks, lifecycle
+from qaeval.studies.core import access
+from qaeval.studies.lifecycle import checks, lifecycle
 
 _FIELDS: dict[str, dict[str, forms.Field]] = {}
 """For each option, its field in each recruiter that has it."""

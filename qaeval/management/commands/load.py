@@ -7,10 +7,10 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from qaeval.formats.columns import ColumnError
-from qaeval.formats.reading import FORMATS
+from qaeval.formats.files.reading import FORMATS
 from qaeval.management import base
 from qaeval.models import Study
-from qaeval.studies import loading
+from qaeval.studies.transfer import loading
 
 _FLAGS = ("replace", "prune", "system", "column", "order", "skip_unknown", "as_typed", "typography", "mapping")
 

@@ -9,8 +9,8 @@ from tqdm import tqdm
 from qaeval.analysis import figures, objectives, objectives_plot
 from qaeval.corpus import judging
 from qaeval.errors import FileError, QaevalError
-from qaeval.formats.judgments import read_judgments
-from qaeval.formats.writing import Table, csv_lines
+from qaeval.formats.kinds.judgments import read_judgments
+from qaeval.formats.output.writing import Table, csv_lines
 from qaeval.management import base
 from qaeval.phrases import count
 from summarizers.objectives import registry

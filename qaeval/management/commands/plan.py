@@ -5,10 +5,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from qaeval.formats.writing import Table, csv_lines
+from qaeval.formats.output.writing import Table, csv_lines
 from qaeval.management import base
 from qaeval.recruiters import planner
-from qaeval.studies import access
+from qaeval.studies.core import access
 
 
 class Command(base.Command):

@@ -4,7 +4,7 @@ from django.core.management.base import CommandParser
 
 from qaeval.management import base, steps
 from qaeval.recruiters import registry
-from qaeval.studies import access
+from qaeval.studies.core import access
 from qaeval.upkeep import reconciling
 
 

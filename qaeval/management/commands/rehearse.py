@@ -6,7 +6,7 @@ from qaeval.management import base, steps
 from qaeval.recruiters import registry
 from qaeval.rehearsal.run import rehearse
 from qaeval.runtime import services
-from qaeval.studies import access
+from qaeval.studies.core import access
 
 
 class Command(base.Command):

@@ -4,8 +4,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from qaeval.management import base
-from qaeval.studies import access, paper
-from qaeval.studies.findings import Findings
+from qaeval.studies.core import access
+from qaeval.studies.publishing import paper
+from qaeval.studies.results.findings import Findings
 
 
 class Command(base.Command):

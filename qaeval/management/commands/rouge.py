@@ -6,9 +6,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from qaeval.corpus import scoring
-from qaeval.formats.records import read_ids, read_summaries
+from qaeval.formats.kinds.records import read_ids, read_summaries
+from qaeval.formats.output.writing import Table, csv_lines
 from qaeval.formats.rows import Layout
-from qaeval.formats.writing import Table, csv_lines
 from qaeval.management import base
 from summarizers.rouge import METRICS
 

@@ -6,7 +6,9 @@ from qaeval.management import base
 from qaeval.models import Study
 from qaeval.phrases import count
 from qaeval.runtime import services
-from qaeval.studies import access, configuration, marking, marking_facts, suggestions
+from qaeval.studies.core import access
+from qaeval.studies.lifecycle import configuration
+from qaeval.studies.marking import marking, marking_facts, suggestions
 
 
 class Command(base.Command):

@@ -7,7 +7,7 @@ from django.core.management.base import CommandParser
 from tqdm import tqdm
 
 from oracles import registry
-from qaeval.formats.records import read_documents
+from qaeval.formats.kinds.records import read_documents
 from qaeval.management import base, system_flags
 from summarizers import SummarizerError
 

@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 from qaeval.management import base, steps
 from qaeval.recruiters import registry
 from qaeval.recruiters.prolific import export
-from qaeval.studies import access
+from qaeval.studies.core import access
 
 
 class Command(base.Command):

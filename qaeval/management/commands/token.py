@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 
 from qaeval.errors import QaevalError
 from qaeval.management import base
-from qaeval.studies import api_tokens
+from qaeval.safety import api_tokens
 
 
 class Command(base.Command):

@@ -8,8 +8,8 @@ from django.core.management.base import CommandParser
 from qaeval import home
 from qaeval.corpus import parallel
 from qaeval.errors import QaevalError
-from qaeval.formats.records import usable_documents
-from qaeval.formats.sentences import read_pairs
+from qaeval.formats.kinds.records import usable_documents
+from qaeval.formats.kinds.sentences import read_pairs
 from qaeval.management import base
 from summarizers import Settings
 from summarizers.registry import TRAINED

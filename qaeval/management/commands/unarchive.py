@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from qaeval.management import base
-from qaeval.studies import archive
+from qaeval.studies.transfer import archive
 
 
 class Command(base.Command):

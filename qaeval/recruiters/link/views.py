@@ -13,8 +13,9 @@ from django.urls import reverse
 from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Participation, Study
 from qaeval.phrases import count
+from qaeval.safety import rates
 from qaeval.safety.addresses import client_address
-from qaeval.studies import assigning, rates, slots
+from qaeval.studies.crowd import assigning, slots
 from qaeval.workers import tokens
 from qaeval.workers.views import TaskView, WorkerView, not_open, notice, page, see_other, task_url
 

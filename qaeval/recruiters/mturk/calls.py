@@ -12,7 +12,7 @@ from qaeval.models import Hit, LedgerEntry, Study
 from qaeval.recruiters.mturk import qualifications
 from qaeval.recruiters.mturk.client import outcomes
 from qaeval.recruiters.mturk.documents import external_question
-from qaeval.studies import ledger
+from qaeval.studies.pay import ledger
 
 if TYPE_CHECKING:
     from mypy_boto3_mturk import MTurkClient

@@ -13,7 +13,7 @@ from django.conf import settings
 from qaeval.errors import QaevalError
 from qaeval.recruiters.address import is_loopback
 from qaeval.safety.redaction import scrub
-from qaeval.studies.ledger import Refused, Unknown
+from qaeval.studies.pay.ledger import Refused, Unknown
 
 if TYPE_CHECKING:
     import boto3

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from qaeval.models import LedgerEntry, Study
-from qaeval.studies import people
+from qaeval.studies.review import people
 
 if TYPE_CHECKING:
     from mypy_boto3_mturk import MTurkClient

@@ -14,8 +14,11 @@ from qaeval.recruiters import address
 from qaeval.recruiters.base import Marketplace, Plan, spending_lines
 from qaeval.recruiters.mturk import client, qualifications, syncing
 from qaeval.recruiters.quotes import PaidOptions, Quote, comma_separated
-from qaeval.studies import checks, effort, jobs, ledger, payments
-from qaeval.studies.access import locked, log
+from qaeval.studies.core import jobs
+from qaeval.studies.core.access import locked, log
+from qaeval.studies.lifecycle import checks
+from qaeval.studies.material import effort
+from qaeval.studies.pay import ledger, payments
 
 Kind = LedgerEntry.Kind
 _FEE_RATE = Decimal("0.2")

@@ -12,9 +12,11 @@ from qaeval.recruiters.mturk import qualifications
 from qaeval.recruiters.mturk.calls import LIFETIME, Calls
 from qaeval.recruiters.mturk.client import connect, outcomes
 from qaeval.recruiters.mturk.documents import form_fields
-from qaeval.studies import budget, counting, jobs, ledger, payments
-from qaeval.studies.access import locked
-from qaeval.studies.reports import Recorder, Report
+from qaeval.studies.core import jobs
+from qaeval.studies.core.access import locked
+from qaeval.studies.crowd import counting
+from qaeval.studies.pay import budget, ledger, payments
+from qaeval.studies.pay.reports import Recorder, Report
 from qaeval.workers import tokens
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Hit, Study
 from qaeval.recruiters.mturk import client, syncing
-from qaeval.studies import assigning
+from qaeval.studies.crowd import assigning
 from qaeval.workers.views import EntryView, TaskView, not_open, notice, page, see_other, task_url
 
 PREVIEW = "ASSIGNMENT_ID_NOT_AVAILABLE"

@@ -3,9 +3,9 @@
 from qaeval.models import Study, Submission
 from qaeval.recruiters.prolific import listing, submissions
 from qaeval.recruiters.prolific.client import Client
-from qaeval.studies.access import locked
-from qaeval.studies.identities import worker_called
-from qaeval.studies.ledger import Refused
+from qaeval.studies.core.access import locked
+from qaeval.studies.crowd.identities import worker_called
+from qaeval.studies.pay.ledger import Refused
 
 _NO_SUCH_SUBMISSION = (400, 403, 404)
 

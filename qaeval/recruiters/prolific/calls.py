@@ -6,7 +6,7 @@ from qaeval import money
 from qaeval.models import LedgerEntry, Study
 from qaeval.recruiters.prolific import listing
 from qaeval.recruiters.prolific.client import Client, Json
-from qaeval.studies import ledger
+from qaeval.studies.pay import ledger
 
 Kind = LedgerEntry.Kind
 UNPUBLISHED = "UNPUBLISHED"

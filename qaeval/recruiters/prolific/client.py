@@ -12,7 +12,7 @@ from django.conf import settings
 from qaeval.errors import QaevalError
 from qaeval.recruiters.address import is_loopback
 from qaeval.safety.redaction import scrub
-from qaeval.studies.ledger import Refused, Unknown
+from qaeval.studies.pay.ledger import Refused, Unknown
 
 TOKEN_VARIABLE = "PROLIFIC_API_TOKEN"
 _TRIES = 4

@@ -1,14 +1,14 @@
 """Reading Prolific's export of submissions, for a study that runs without the API."""
 
 from qaeval.errors import FileError, QaevalError
-from qaeval.formats.reading import Source, read_rows
+from qaeval.formats.files.reading import Source, read_rows
 from qaeval.formats.rows import Columns
 from qaeval.models import Study, Submission
 from qaeval.phrases import count, quoted
 from qaeval.recruiters.prolific import submissions
-from qaeval.studies import erasure
-from qaeval.studies.access import locked, log
-from qaeval.studies.reports import Recorder, Report
+from qaeval.studies.core.access import locked, log
+from qaeval.studies.pay.reports import Recorder, Report
+from qaeval.studies.review import erasure
 
 _COLUMNS = Columns(
     ("submission id", "participant id", "status"),

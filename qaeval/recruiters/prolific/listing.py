@@ -11,7 +11,8 @@ from qaeval.models import Study
 from qaeval.phrases import count
 from qaeval.recruiters.address import is_loopback
 from qaeval.recruiters.prolific.client import Json
-from qaeval.studies import budget, people
+from qaeval.studies.pay import budget
+from qaeval.studies.review import people
 
 ID = re.compile(r"[0-9a-zA-Z]{1,64}")
 _PARTICIPANT_ID = re.compile(r"[0-9a-f]{24}")

@@ -16,7 +16,8 @@ from qaeval.recruiters import address
 from qaeval.recruiters.base import Plan
 from qaeval.recruiters.prolific.client import TOKEN_VARIABLE, Client, Json
 from qaeval.recruiters.quotes import PaidOptions, Quote, comma_separated, fair_reward
-from qaeval.studies import checks, effort
+from qaeval.studies.lifecycle import checks
+from qaeval.studies.material import effort
 
 _FEE_RATES = {"academic": Decimal("0.3334"), "corporate": Decimal("0.4286")}
 _NAMED_FILTERS = {"countries": "current-country-of-residence", "languages": "fluent-languages"}

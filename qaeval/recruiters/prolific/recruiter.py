@@ -10,7 +10,9 @@ from qaeval.recruiters.base import Marketplace, Plan, spending_lines
 from qaeval.recruiters.prolific import syncing
 from qaeval.recruiters.prolific.listing import blocklist, completion_url, remote_id, study_url
 from qaeval.recruiters.prolific.options import ProlificOptions, plan
-from qaeval.studies import assigning, budget, jobs, ledger, payments
+from qaeval.studies.core import jobs
+from qaeval.studies.crowd import assigning
+from qaeval.studies.pay import budget, ledger, payments
 
 Kind = LedgerEntry.Kind
 _SHORTEST_REJECTION = 100

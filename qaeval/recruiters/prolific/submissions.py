@@ -7,8 +7,9 @@ from datetime import datetime
 from django.db.models import Count, QuerySet
 
 from qaeval.models import Study, Submission
-from qaeval.studies import counting, payments
-from qaeval.studies.reports import Recorder, Report
+from qaeval.studies.crowd import counting
+from qaeval.studies.pay import payments
+from qaeval.studies.pay.reports import Recorder, Report
 
 Status = Submission.Status
 _STATUSES = {

@@ -7,8 +7,10 @@ from qaeval.models import LedgerEntry, Study, Submission
 from qaeval.recruiters.prolific import listing, submissions
 from qaeval.recruiters.prolific.calls import Calls
 from qaeval.recruiters.prolific.client import Client, Json
-from qaeval.studies import budget, jobs, ledger, slots
-from qaeval.studies.reports import Report
+from qaeval.studies.core import jobs
+from qaeval.studies.crowd import slots
+from qaeval.studies.pay import budget, ledger
+from qaeval.studies.pay.reports import Report
 
 Kind, Status = LedgerEntry.Kind, Submission.Status
 _TAKING_A_PLACE = (Status.ACTIVE, Status.SUBMITTED, Status.APPROVED)

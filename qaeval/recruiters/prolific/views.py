@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Participation, Study, Submission
 from qaeval.recruiters.prolific import arrivals, listing, submissions
-from qaeval.studies import assigning, slots
+from qaeval.studies.crowd import assigning, slots
 from qaeval.workers.views import EntryView, TaskView, notice, page, see_other, task_url
 
 

@@ -1,0 +1,125 @@
+"""Choosing systems, watching generation, and reading summaries side by side."""
+
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+from django.contrib import messages
+
+from qaeval import home
+from qaeval.admin.base import DocumentPage
+from qaeval.admin.uploads import TakesUploads
+from qaeval.errors import QaevalError
+from qaeval.models import Document, Job, Study, Summary, System
+from qaeval.studies.core import roles
+from qaeval.studies.material import generation, presentation, summaries
+from summarizers.labels import Labels
+from summarizers.objectives import registry as objectives
+from summarizers.optimizers import OPTIMIZERS
+from summarizers.settings import DEFAULT_WORDS, OPTIONS
+
+_COMPOSED = ("objective", "optimizer", "words")
+
+
+class Systems(TakesUploads):
+    name = "systems"
+    kind = "summaries"
+
+    def context(self) -> dict[str, Any]:
+        jobs = {job.target: job for job in self.study.jobs.filter(kind=Job.Kind.GENERATE)}
+        systems = list(generation.systems_with_progress(self.study))
+        taken = {system.name for system in systems}
+        return {
+            "rows": [(system, jobs.get(system.name), self._option_fields(system)) for system in systems],
+            "total": self.study.documents.count(),
+            "offered": [summarizer for summarizer in generation.offered() if summarizer.name not in taken],
+            "objectives": objectives.available().values(),
+            "optimizers": OPTIMIZERS,
+            "budget": OPTIONS["words"],
+            "composed": self.posted("compose") or {},
+            "failures": generation.failures(self.study)[:100],
+            "working": not all(job.settled for job in jobs.values()),
+        }
+
+    def do_generate(self) -> None:
+        if not (names := [name.strip() for name in self.request.POST.getlist("systems") if name.strip()]):
+            raise QaevalError("Tick at least one system, or type its name.")
+        known = set(self.study.systems.filter(generated=True).values_list("name", flat=True))
+        roles.check_paths(self.user, set(names) - known)
+        generation.request(self.study, names)
+
+    def do_compose(self) -> None:
+        """Add the system that an objective and an optimizer make. At another budget it is another system."""
+        objective, optimizer, words = (self.request.POST.get(name, "").strip() for name in _COMPOSED)
+        name = objectives.PREFIX + objective + (f"/{optimizer}" if optimizer else "")
+        twin = self.study.systems.filter(name=name).first()
+        if twin and words.isalnum() and str(twin.options.get("words", DEFAULT_WORDS)) != words:
+            name += f"@{words}"
+        generation.request(self.study, [name], {"words": words} if words else {})
+
+    def do_configure(self) -> None:
+        system = self.chosen(self.study.systems.filter(generated=True))
+        options = {field["name"]: field["value"] for field in self._option_fields(system)}
+        if options.get("checkpoint") and options["checkpoint"] not in _checkpoints(system):
+            raise QaevalError("Choose one of the listed checkpoints.")
+        generation.request(self.study, [system.name], options)
+
+    def _option_fields(self, system: System) -> list[dict[str, Any]]:
+        """The system's options with their values: as just typed, or else as stored."""
+        typed = self.posted("configure")
+        values = typed if typed and typed.get("id") == str(system.pk) else system.options
+        return [
+            {
+                "name": name,
+                "option": OPTIONS[name],
+                "value": values.get(name, ""),
+                "typed": values is typed,
+                "choices": _checkpoints(system) if name == "checkpoint" else None,
+            }
+            for name in generation.option_names(system)
+        ]
+
+    def do_remove(self) -> None:
+        system = self.chosen(self.study.systems.all())
+        summaries.remove_system(system)
+        messages.success(self.request, f"Removed {system.name}.")
+
+
+def _checkpoints(system: System) -> dict[str, str]:
+    """Each path that the form may set, with its name. A page never names other files of the server."""
+    paths = [
+        *map(str, sorted(home.directory("models").resolve().glob("*.safetensors"))),
+        system.options.get("checkpoint"),
+    ]
+    return {"": "The shipped one"} | {path: Path(path).name for path in paths if path}
+
+
+class Summaries(DocumentPage):
+    name = "summaries"
+
+    def context(self) -> dict[str, Any]:
+        if (document := self.document()) is None:
+            return {}
+        made = {summary.system_id: summary for summary in document.summaries.all()}
+        columns = [_column(self.study, system, made.get(system.pk), document) for system in self.study.systems.all()]
+        marked = [column for column in columns if column["pieces"]]
+        shown = next((c for c in marked if str(c["system"].pk) == self.request.GET.get("system")), None)
+        shown = shown or next((column for column in marked if column["shortened"]), None) or next(iter(marked), None)
+        return self.stepper(document) | {
+            "columns": columns,
+            "questions": document.questions.all(),
+            "marked": marked,
+            "shown": shown,
+            "article": zip(document.sentences, shown["pieces"] if shown else repeat(None), strict=False),
+        }
+
+
+def _column(study: Study, system: System, summary: Summary | None, document: Document) -> dict[str, Any]:
+    labels = Labels(**summary.labels) if summary and summary.labels else None
+    return {
+        "system": system,
+        "summary": summary,
+        "sentences": summary and presentation.shown(study, summary, document),
+        "pieces": labels and labels.pieces(document.sentences),
+        "shortened": labels and not all(map(all, labels.y)),
+    }

@@ -1,0 +1,1 @@
+"""The pages that turn answers into results."""

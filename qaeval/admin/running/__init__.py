@@ -1,0 +1,1 @@
+"""The pages that launch a study, follow its crowd and pay it."""

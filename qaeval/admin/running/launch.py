@@ -1,0 +1,108 @@
+"""The check before launch, the preview of the worker's pages, and progress afterwards."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from qaeval.admin.base import StudyPage
+from qaeval.errors import QaevalError
+from qaeval.models import Study
+from qaeval.models.material import NO_SUMMARY
+from qaeval.recruiters import planner, registry
+from qaeval.recruiters.base import public_url
+from qaeval.studies.core import roles
+from qaeval.studies.core.roles import Role
+from qaeval.studies.crowd import progress
+from qaeval.studies.lifecycle import checks
+from qaeval.studies.material import summaries
+from qaeval.workers import views as worker_views
+from qaeval.workers.forms import AnswerForm
+
+
+class PlanForm(forms.Form):
+    pilot = forms.ModelChoiceField(Study.objects.none(), required=False, empty_label="None: use the assumptions")
+    documents = forms.IntegerField(min_value=1, max_value=1_000_000, required=False)
+    workers = forms.IntegerField(label="Workers on a summary", min_value=1, max_value=100, required=False)
+
+
+class Launch(StudyPage):
+    name = "launch"
+    offer: dict[str, Any] = {}
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        return self.show() if self.study.is_draft else redirect(self.url("change"))
+
+    def context(self) -> dict[str, Any]:
+        data, via = self.posted("launch"), self.request.POST.get("via")
+        return (
+            self.offer
+            | self._plan()
+            | {
+                "design": checks.Design.of(self.study),
+                "problems": [(finding, self.url(finding.topic)) for finding in checks.problems(self.study)],
+                "warnings": [(finding, self.url(finding.topic)) for finding in checks.warnings(self.study)],
+                "recruiters": [
+                    (recruiter, recruiter.options_form(data if name == via else None, auto_id=f"{name}-%s"))
+                    for name, recruiter in registry.RECRUITERS.items()
+                ],
+            }
+        )
+
+    def _plan(self) -> dict[str, Any]:
+        among, form = roles.visible(self.user, Role.COLLABORATOR), PlanForm(self.request.GET or None)
+        form.fields["pilot"].queryset = planner.pilots(among)  # type: ignore[attr-defined]
+        if form.is_valid():
+            chosen = {name: value for name, value in form.cleaned_data.items() if value}
+        else:
+            form.initial = chosen = {"pilot": planner.likely_pilot(self.study, among)}
+        try:
+            return {"plan_form": form, "forecast": planner.forecast(self.study, **chosen).sheet}
+        except QaevalError:  # The list of problems says what is missing.
+            return {}
+
+    def do_launch(self) -> HttpResponse:
+        if (recruiter := registry.RECRUITERS.get(self.request.POST.get("via", ""))) is None:
+            raise Http404
+        form = recruiter.options_form(self.request.POST)
+        if not form.is_valid():
+            return self.show()
+        roles.check_endpoint(self.user, form.cleaned_data)
+        base_url = public_url(self.request.build_absolute_uri("/"))
+        agreed_cost, arguments = self.request.POST.get("agreed_cost", ""), (recruiter.name, form.cleaned_data, base_url)
+        if not agreed_cost and self.study.is_draft and (quote := registry.plan(self.study, *arguments).quote):
+            choices = [(name, self.request.POST[name]) for name in form.fields if name in self.request.POST]
+            self.offer = {"quote": quote, "chosen": recruiter, "choices": choices}
+            return self.show()
+        registry.launch(self.study, *arguments, actor=self.actor, agreed_cost=agreed_cost)
+        messages.success(self.request, "Launched.")
+        return redirect(self.url("change"))
+
+
+class Preview(StudyPage):
+    """The consent page, or one summary's task page, from the workers' own templates."""
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        ready = summaries.ready(self.study).order_by("pk")
+        if self.item is None:
+            first = ready.first()
+            following = self.url("preview", first.pk) if first else self.url("systems")
+            return worker_views.page(request, "workers/consent.jinja", self.study, preview=following)
+        summary = get_object_or_404(ready, pk=self.item)
+        form = AnswerForm(list(summary.document.questions.all()), {}, guessing=summary.system.name == NO_SUMMARY)
+        return worker_views.task_page(request, self.study, summary, form, preview=True)
+
+
+class Progress(StudyPage):
+    name = "progress"
+
+    def context(self) -> dict[str, Any]:
+        page, systems = self.paged(self.study.documents.only("study", "key")), list(self.study.systems.all())
+        return {
+            "page": page,
+            "systems": systems,
+            "grid": progress.grid(self.study, list(page), systems),
+            "totals": progress.totals(self.study),
+        }

@@ -1,0 +1,124 @@
+"""Choosing systems, generating their summaries, and reading them."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    ChoiceField,
+    DictField,
+    IntegerField,
+    ListField,
+    ModelSerializer,
+    Serializer,
+    SerializerMethodField,
+)
+
+from qaeval.api.base import Route, StudyRoute, operation
+from qaeval.api.fields import Id, Input
+from qaeval.api.v1.jobs import StartedSerializer
+from qaeval.formats.kinds.records import LONGEST_NAME
+from qaeval.models import Summary, System
+from qaeval.studies.core import roles
+from qaeval.studies.material import generation, presentation, summaries
+from summarizers.registry import Summarizer
+from summarizers.rouge import METRICS
+from summarizers.settings import OPTIONS
+
+
+class SummarizerSerializer(Serializer):
+    name = CharField()
+    description = CharField()
+    sees_gold = BooleanField()
+    options = ListField(child=CharField())
+
+
+class SystemSerializer(ModelSerializer):
+    options = DictField(help_text="Those that differ from the system's defaults.")
+    ready = IntegerField(help_text="Summaries, as are the next two.")
+    pending = IntegerField()
+    failed = IntegerField()
+
+    class Meta:
+        model = System
+        fields = ["id", "name", "generated", "options", "ready", "pending", "failed"]
+
+
+class SystemOptionsSerializer(Input):
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            name: CharField(required=False, allow_blank=True, allow_null=True, max_length=1000, help_text=option.help)
+            for name, option in OPTIONS.items()
+        }
+
+
+class GenerateSerializer(Input):
+    systems = ListField(child=CharField(max_length=LONGEST_NAME), min_length=1, max_length=100)
+    options = SystemOptionsSerializer(
+        default=dict, help_text="Each goes to the systems that have it. An empty one restores the default."
+    )
+
+
+class SummarySerializer(ModelSerializer):
+    document_key = CharField(source="document.key")
+    system_name = CharField(source="system.name")
+    sentences = ListField(child=CharField())
+    shown = SerializerMethodField(help_text="As workers read it.")
+
+    class Meta:
+        model = Summary
+        fields = [
+            *("id", "document", "document_key", "system", "system_name", "state", "error", "sentences", "shown"),
+            *("words", *METRICS, "labels", "provenance"),
+        ]
+
+    def get_shown(self, summary: Summary) -> list[str]:
+        return presentation.shown(self.context["view"].study, summary)
+
+
+class SummaryFilterSerializer(Serializer):
+    document = Id(required=False)
+    system = Id(required=False)
+    state = ChoiceField(Summary.State.values, required=False)
+
+
+class Summarizers(Route):
+    @operation(rows=SummarizerSerializer)
+    def get(self) -> list[Summarizer]:
+        """The systems with a fixed name that this server can run."""
+        return generation.offered()
+
+
+class Systems(StudyRoute):
+    @operation(rows=SystemSerializer)
+    def get(self) -> QuerySet[System]:
+        """The study's systems, and how far their summaries have got."""
+        return generation.systems_with_progress(self.study)
+
+
+class OneSystem(StudyRoute):
+    @operation()
+    def delete(self) -> None:
+        """Remove a system and its summaries."""
+        summaries.remove_system(self.chosen(self.study.systems.all()))
+
+
+class Generate(StudyRoute):
+    @operation(body=GenerateSerializer, reply=StartedSerializer, status=202)
+    def post(self, systems: list[str], options: dict[str, Any]) -> dict[str, Any]:
+        """Generate the summaries that these systems lack, with a job for each.
+
+        Failed summaries are tried again, and a system whose options change starts again. A job carries on past a
+        summary that fails, so look at the systems' `failed` afterwards.
+        """
+        roles.check_paths(self.user, systems, options)
+        return {"jobs": generation.request(self.study, systems, options)}
+
+
+class Summaries(StudyRoute):
+    @operation(query=SummaryFilterSerializer, rows=SummarySerializer)
+    def get(self, **wanted: Any) -> QuerySet[Summary]:
+        """The summaries, failed ones included."""
+        rows = Summary.objects.filter(system__study=self.study, **wanted).select_related("document", "system")
+        return rows.order_by("document_id", "system_id")

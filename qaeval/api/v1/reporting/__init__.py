@@ -1,0 +1,1 @@
+"""The routes that turn answers into results."""

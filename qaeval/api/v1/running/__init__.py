@@ -1,0 +1,1 @@
+"""The routes that launch a study, follow its crowd and pay it."""

@@ -1,0 +1,174 @@
+"""Reviewing workers. These routes show no system, summary or score, so that decisions are blind to them."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    DictField,
+    FloatField,
+    IntegerField,
+    ListField,
+    ModelSerializer,
+    Serializer,
+    SerializerMethodField,
+)
+
+from qaeval.api.base import Row, StudyRoute, operation
+from qaeval.api.fields import Id, Input
+from qaeval.models import Assignment, Worker
+from qaeval.studies.crowd import counting, signals
+from qaeval.studies.review import erasure, people
+
+
+class NamingSerializer(Serializer):
+    real_ids = BooleanField(default=False, help_text="Give the ids that workers took part under, not pseudonyms.")
+
+
+class NamesWorkers(StudyRoute):
+    real_ids = False
+
+    def name_of(self, worker: Worker) -> str:
+        """As in exports, where a simulated worker has nothing to hide."""
+        return worker.name if self.real_ids or self.study.simulated else worker.pseudonym
+
+
+class WorkerSerializer(Serializer):
+    id = IntegerField(source="worker.pk")
+    worker = SerializerMethodField()
+    anonymous = BooleanField(source="worker.anonymous")
+    blocked = BooleanField(source="worker.blocked")
+    tasks = IntegerField()
+    counted = IntegerField()
+    excluded = IntegerField()
+    returned = IntegerField()
+    signals = DictField(child=IntegerField(), help_text="How many tasks have each kind.")
+    pay = DictField(child=IntegerField(), help_text="How many submissions are in each state.")
+    needs_decision = BooleanField()
+
+    def get_worker(self, row: people.Row) -> str:
+        return str(self.context["view"].name_of(row.worker))
+
+
+class SignalSerializer(Serializer):
+    kind = CharField()
+    text = CharField()
+
+
+class GivenAnswerSerializer(Serializer):
+    question = CharField(source="question.text")
+    answer = CharField(source="text", allow_blank=True)
+    not_stated = BooleanField()
+
+
+class TaskSerializer(ModelSerializer):
+    seconds = FloatField(allow_null=True)
+    signals = SignalSerializer(many=True)
+    answers = GivenAnswerSerializer(many=True)
+
+    class Meta:
+        model = Assignment
+        fields = ["id", "document_key", "seconds", "counted", "returned", "exclusion", "signals", "answers"]
+
+
+class WorkersSerializer(Input):
+    workers = ListField(child=Id(), min_length=1, max_length=1000)
+
+
+class WorkSerializer(Input):
+    workers = ListField(child=Id(), default=list, max_length=1000, help_text="All of these workers' finished tasks.")
+    tasks = ListField(child=Id(), default=list, max_length=1000, help_text="Or else just these tasks.")
+
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        if bool(values["workers"]) == bool(values["tasks"]):
+            raise ValidationError("Give either workers or tasks.")
+        return values
+
+
+class ExclusionSerializer(WorkSerializer):
+    reason = CharField(help_text="For the log and the report.")
+    beyond_lookup = BooleanField(default=False, help_text="You have a ground other than the look-up signal.")
+
+
+class ChangedSerializer(Serializer):
+    changed = IntegerField(help_text="How many it applied to. A repeat gives 0.")
+
+
+class ActsOnWorkers(StudyRoute):
+    def workers(self, ids: list[int]) -> QuerySet[Worker]:
+        return _all_of(people.of(self.study), ids, "worker")
+
+    def work(self, workers: list[int], tasks: list[int]) -> QuerySet[Assignment]:
+        finished = self.study.assignments.filter(Assignment.SUBMITTED)
+        return _all_of(finished, tasks, "finished task") if tasks else finished.filter(worker__in=self.workers(workers))
+
+
+def _all_of(rows: QuerySet[Row], ids: list[int], noun: str) -> QuerySet[Row]:
+    found = rows.filter(pk__in=ids)
+    if missing := set(ids) - set(found.values_list("pk", flat=True)):
+        raise NotFound(f"This study has no {noun} {min(missing)}, so nothing was changed.")
+    return found
+
+
+class Workers(NamesWorkers):
+    @operation(query=NamingSerializer, rows=WorkerSerializer)
+    def get(self, real_ids: bool) -> list[people.Row]:
+        """The workers: first those who wait for a decision, then the most flagged."""
+        self.real_ids = real_ids
+        return people.rows(self.study)
+
+
+class WorkerTasks(StudyRoute):
+    @operation(rows=TaskSerializer)
+    def get(self) -> QuerySet[Assignment]:
+        """A worker's finished tasks, with their answers and signals."""
+        work = self.study.assignments.filter(Assignment.SUBMITTED, worker=self.chosen(people.of(self.study)))
+        # In the order of documents: the order of arrival would hint at the system.
+        return work.order_by("document_id", "pk").prefetch_related("answers__question")
+
+    def complete(self, page: list[Any]) -> list[Any]:
+        flagged = signals.of(self.study)
+        for task in page:
+            task.signals = flagged.get(task.pk, [])
+        return page
+
+
+class Erase(StudyRoute):
+    @operation()
+    def post(self) -> None:
+        """Erase a worker who withdraws.
+
+        This removes their id and answers from all of the team's studies, for good. Finished work is still paid.
+        """
+        erasure.erase(self.chosen(people.of(self.study)), self.actor)
+
+
+class Exclude(ActsOnWorkers):
+    @operation(body=ExclusionSerializer, reply=ChangedSerializer)
+    def post(self, reason: str, beyond_lookup: bool, **chosen: list[int]) -> dict[str, int]:
+        """Leave tasks out of the analysis and reopen their places. Pay is not affected."""
+        work = self.work(**chosen)
+        return {"changed": counting.exclude(self.study, work, reason, self.actor, beyond_lookup=beyond_lookup)}
+
+
+class Include(ActsOnWorkers):
+    @operation(body=WorkSerializer, reply=ChangedSerializer)
+    def post(self, **chosen: list[int]) -> dict[str, int]:
+        """Undo exclusions."""
+        return {"changed": counting.include_again(self.study, self.work(**chosen), self.actor)}
+
+
+class Block(ActsOnWorkers):
+    @operation(body=WorkersSerializer, reply=ChangedSerializer)
+    def post(self, workers: list[int]) -> dict[str, int]:
+        """Give these workers no new task in any of the team's studies."""
+        return {"changed": people.set_blocked(self.study, self.workers(workers), True, self.actor)}
+
+
+class Unblock(ActsOnWorkers):
+    @operation(body=WorkersSerializer, reply=ChangedSerializer)
+    def post(self, workers: list[int]) -> dict[str, int]:
+        """Undo blocks."""
+        return {"changed": people.set_blocked(self.study, self.workers(workers), False, self.actor)}

@@ -1,0 +1,1 @@
+"""Writing tables as CSV, Markdown and LaTeX."""

@@ -1,0 +1,64 @@
+"""The lock under which a study's claims and submissions take turns."""
+
+import fcntl
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from qaeval import home
+from qaeval.models import Study
+from qaeval.studies.core import compiled
+
+_turn: ContextVar[Study | None] = ContextVar("turn", default=None)
+_next_from_this_process = threading.Lock()
+"""With one thread of each process in the queue, they alternate, and the holder seldom waits for its interpreter."""
+
+
+@contextmanager
+def locked(study: Study) -> Iterator[None]:
+    """A transaction in which nobody else changes this study. `study` is read again on entry.
+
+    On SQLite the immediate transaction is the lock, and on PostgreSQL the study's row. SQLite's writers don't queue:
+    they sleep for up to 100 ms and try again, while the database may be idle. So they first queue for a file.
+    """
+    connection = transaction.get_connection()
+    with ExitStack() as place:
+        # Inside a transaction we have SQLite's lock already, and whoever has the file is waiting for us.
+        if queues := connection.vendor == "sqlite" and not connection.in_atomic_block:
+            place.enter_context(_next_from_this_process)
+            fcntl.flock(place.enter_context(_turnstile().open("ab", buffering=0)), fcntl.LOCK_EX)
+        with transaction.atomic():
+            if queues:
+                transaction.on_commit(place.close)  # Before the other hooks, which may be slow or lock again.
+            compiled.refresh(study, _lock_row(study.pk))
+            yield
+
+
+@contextmanager
+def turn(study: Study) -> Iterator[None]:
+    """`locked`, except that inside a turn on the same object it does nothing. The steps then share one commit."""
+    if _turn.get() is study:
+        yield
+        return
+    with locked(study):
+        token = _turn.set(study)
+        try:
+            yield
+        finally:
+            _turn.reset(token)
+
+
+@compiled.query
+def _lock_row(study: int) -> QuerySet[Study]:
+    return Study.objects.select_for_update(no_key=True).filter(pk=study)
+
+
+@cache
+def _turnstile() -> Path:
+    return home.directory("locks") / "sqlite-writer"

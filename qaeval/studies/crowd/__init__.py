@@ -1,0 +1,1 @@
+"""Who gets which task, what they send, and which of it counts."""

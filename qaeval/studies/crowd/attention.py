@@ -1,0 +1,26 @@
+"""Attention checks. As Prolific's policy asks, each is an explicit instruction that needs no memory or knowledge."""
+
+import random
+from collections.abc import Sequence
+
+from qaeval.grading.normalise import normalise
+from qaeval.models import Study
+from qaeval.studies.material import effort
+
+_WORDS = ("apple", "river", "window", "garden", "pencil", "orange", "candle", "button")
+
+
+def checks_for(study: Study, worker_id: int) -> list[str]:
+    """The words to ask for in a worker's next task. The study's checks are spread over all that a worker may do."""
+    if not study.attention_checks:
+        return []
+    earlier = list(study.assignments.filter(worker=worker_id, imported=False).values_list("checks", flat=True))
+    planned = effort.planned_tasks(study)
+    due = sum(check * planned // study.attention_checks <= len(earlier) for check in range(study.attention_checks))
+    return random.sample(_WORDS, max(0, due - sum(map(len, earlier))))
+
+
+def failures(checks: Sequence[str], typed: Sequence[str]) -> int:
+    """Case, punctuation and other words around the right one don't matter."""
+    given = [*map(normalise, typed), *[""] * len(checks)]
+    return sum(word not in text.split() for word, text in zip(checks, given, strict=False))

@@ -1,0 +1,1 @@
+"""Setting up, checking, launching, closing and cloning a study."""

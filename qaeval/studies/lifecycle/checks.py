@@ -1,0 +1,136 @@
+"""The check before launch: what is wrong, and how many people the design needs."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import permutations
+
+from django.db.models import Q
+
+from qaeval.grading.normalise import normalise
+from qaeval.models import Assignment, Question, Study, Summary
+from qaeval.models.material import NO_SUMMARY
+from qaeval.phrases import count, listing, quoted
+from qaeval.studies.material import documents, presentation
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    """What to mend: documents, questions, systems or settings."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Design:
+    documents: int
+    systems: int
+    workers_per_summary: int
+    tasks_per_worker: int | None
+
+    @classmethod
+    def of(cls, study: Study) -> "Design":
+        return cls(study.documents.count(), study.systems.count(), study.workers_per_summary, study.tasks_per_worker)
+
+    @property
+    def tasks_per_document(self) -> int:
+        return self.systems * self.workers_per_summary
+
+    @property
+    def tasks(self) -> int:
+        return self.documents * self.tasks_per_document
+
+    @property
+    def fewest_workers(self) -> int:
+        """Nobody reads two summaries of a document, so each task on it needs another person."""
+        by_workload = math.ceil(self.tasks / self.tasks_per_worker) if self.tasks_per_worker else 0
+        return max(self.tasks_per_document, by_workload)
+
+    def __str__(self) -> str:
+        why = (
+            f"{count(self.systems, 'system')} x {self.workers_per_summary}, as nobody reads two summaries of a document"
+        )
+        if self.fewest_workers > self.tasks_per_document:
+            why = f"each does at most {self.tasks_per_worker}"
+        return f"{count(self.tasks, 'task')} for at least {count(self.fewest_workers, 'different worker')} ({why})."
+
+
+def problems(study: Study) -> list[Finding]:
+    """What stops a launch."""
+    if not study.documents.exists():
+        return [Finding("documents", "The study has no documents.")]
+    return [*_twin_documents(study), *_unasked_documents(study), *_unusable_summaries(study)]
+
+
+def warnings(study: Study) -> list[Finding]:
+    """What may be a mistake."""
+    return [*_give_aways(study), *_named_systems(study), *_telltale_typography(study), *_earlier_readers(study)]
+
+
+def _twin_documents(study: Study) -> Iterator[Finding]:
+    keys = defaultdict(list)
+    for key, text_hash in study.documents.values_list("key", "text_hash"):
+        keys[text_hash].append(key)
+    if twins := [" = ".join(group) for group in keys.values() if len(group) > 1]:
+        yield Finding("documents", f"Some documents have the same text; keep one of each: {listing(twins)}.")
+
+
+def _unasked_documents(study: Study) -> Iterator[Finding]:
+    if keys := list(documents.without_questions(study).values_list("key", flat=True)):
+        yield Finding("questions", f"No questions for {count(len(keys), 'document')}: {listing(keys)}.")
+
+
+def _unusable_summaries(study: Study) -> Iterator[Finding]:
+    systems = list(study.systems.all())
+    if not systems:
+        yield Finding("systems", "The study has no systems. Generate or load some summaries.")
+    summaries = Summary.objects.filter(system__study=study).values_list("system", "document", "state", "words")
+    found = {(system, document): (state, words) for system, document, state, words in summaries}
+    ids = documents.ids_by_key(study)
+    faults = {"missing": "is missing", "pending": "is not made yet", "failed": "failed", "ready": "is empty"}
+    for system in systems:
+        keys = defaultdict(list)
+        for key, pk in ids.items():
+            state, words = found.get((system.pk, pk), ("missing", 0))
+            if not words and (system.name, state) != (NO_SUMMARY, "ready"):
+                keys[faults[state]].append(key)
+        for fault, some in keys.items():
+            text = f"The summary by {system.name} {fault} for {count(len(some), 'document')}: {listing(some)}."
+            yield Finding("systems", text)
+
+
+def _give_aways(study: Study) -> Iterator[Finding]:
+    by_document = defaultdict(list)
+    for key, text, answer in Question.objects.filter(document__study=study).values_list(
+        "document__key", "text", "answer"
+    ):
+        by_document[key].append((text, f" {normalise(text)} ", answer, f" {normalise(answer)} "))
+    pairs = [
+        f"{quoted(text)} holds {quoted(answer)} (document {key})"
+        for key, questions in by_document.items()
+        for (text, words, _, _), (_, _, answer, answer_words) in permutations(questions, 2)
+        if answer_words in words
+    ]
+    if pairs:
+        yield Finding("questions", f"A question may give away another's answer: {listing(pairs, most=3)}.")
+
+
+def _named_systems(study: Study) -> Iterator[Finding]:
+    shown = f" {normalise(f'{study.title} {study.consent} {study.instructions}')} "
+    names = [system.name for system in study.systems.all()]
+    if named := [name for name in names if len(name) > 2 and f" {normalise(name)} " in shown]:
+        yield Finding("settings", f"The text for workers may name a system: {listing(named)}.")
+
+
+def _telltale_typography(study: Study) -> Iterator[Finding]:
+    if warning := presentation.warning(study):
+        yield Finding("settings", warning)
+
+
+def _earlier_readers(study: Study) -> Iterator[Finding]:
+    same = Q(document_key__in=study.documents.values("key")) | Q(text_hash__in=study.documents.values("text_hash"))
+    earlier = Assignment.objects.filter(same, worker__team=study.team_id, worker__simulated=False).exclude(study=study)
+    if readers := earlier.values("worker").distinct().count():
+        effect = "They won't get those again" if study.exclude_earlier_readers else "They may read them again here"
+        yield Finding("settings", f"{count(readers, 'worker')} saw some of these documents in other studies. {effect}.")

@@ -1,0 +1,107 @@
+"""Launching, pausing, closing and cloning."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from django.db import models, transaction
+from django.utils import timezone
+
+from qaeval.errors import QaevalError
+from qaeval.models import Document, Job, Question, Study, System
+from qaeval.models.study import random_key
+from qaeval.studies.core import jobs
+from qaeval.studies.core.access import check_new_slug, free_slug, locked, log
+from qaeval.studies.crowd import slots
+from qaeval.studies.lifecycle import checks
+from qaeval.studies.marking import suggestions
+from qaeval.studies.material import presentation, summaries
+
+Row = TypeVar("Row", bound=models.Model)
+
+_MOVES = {
+    "pause": ((Study.State.OPEN,), Study.State.PAUSED, "Paused."),
+    "resume": ((Study.State.PAUSED,), Study.State.OPEN, "Resumed."),
+    "close": ((Study.State.OPEN, Study.State.PAUSED), Study.State.CLOSED, "Closed."),
+}
+
+
+def require_ready(study: Study) -> None:
+    if found := checks.problems(study):
+        raise QaevalError("\n- ".join([f"{study.slug} isn't ready to launch:", *(finding.text for finding in found)]))
+
+
+def launch(study: Study, recruiter: str, options: Mapping[str, Any], actor: str = "", **terms: Any) -> None:
+    """Freeze the study and open it. `recruiters.registry.launch` checks the options and publishes.
+
+    `terms` are the study's fields that the recruiter decides, such as its budget.
+    """
+    with locked(study):
+        if not study.is_draft:
+            raise QaevalError(f"{study.slug} has already been launched.")
+        require_ready(study)
+        study.state, study.launched_at = Study.State.OPEN, timezone.now()
+        study.recruiter, study.recruiter_options = recruiter, dict(options)
+        for name, value in terms.items():
+            setattr(study, name, value)
+        study.save()
+        presentation.freeze(study)
+        slots.create(study)
+        if study.marking == Study.Marking.ASSISTED and not study.simulated:
+            suggestions.request(study)
+        log(study, f"Launched via {recruiter}: {checks.Design.of(study)}", actor)
+
+
+def move(study: Study, action: str, actor: str = "") -> Job | None:
+    """Pause, resume or close. Returns the job that tells the marketplace, if there is one to tell."""
+    allowed, state, text = _MOVES[action]
+    with locked(study):
+        if study.state != state:
+            if study.state not in allowed:
+                raise QaevalError(
+                    f"{study.slug} is {'a draft' if study.is_draft else study.state}, so it can't {action}."
+                )
+            study.state = state
+            study.save()
+            log(study, text, actor)
+        return jobs.sync_soon(study)
+
+
+def clone(study: Study, slug: str = "", actor: str = "", **changes: Any) -> Study:
+    """A draft with the same settings, documents, questions and finished summaries, and no answers."""
+    with transaction.atomic():
+        copy = Study.objects.get(pk=study.pk)
+        fresh: dict[str, Any] = {
+            "pk": None,
+            "slug": slug or free_slug(f"{study.slug}-copy"),
+            "name": f"{study.name[:190]} (copy)",
+            "state": Study.State.DRAFT,
+            "simulated": False,
+            "launched_at": None,
+            "recruiter": "",
+            "recruiter_options": {},
+            "currency": "",
+            "budget": None,
+            "public_key": random_key(),
+        }
+        for name, value in {**fresh, **changes}.items():
+            setattr(copy, name, value)
+        check_new_slug(copy.slug)
+        copy.save(force_insert=True)
+        documents = _copy(Document.objects.filter(study=study), study_id={study.pk: copy.pk})
+        systems = _copy(System.objects.filter(study=study), study_id={study.pk: copy.pk})
+        _copy(Question.objects.filter(document__study=study, void_reason=""), document_id=documents)
+        _copy(summaries.ready(study), document_id=documents, system_id=systems)
+        summaries.ready(copy).update(shown=None)
+        log(copy, f"Cloned from {study.slug}.", actor)
+    return copy
+
+
+def _copy(rows: models.QuerySet[Row], **new_parents: Mapping[int, int]) -> dict[int, int]:
+    """Insert copies that point to the new parents, and return the new id for each old one."""
+    copies = list(rows.order_by("pk"))
+    old_ids = [row.pk for row in copies]
+    for row in copies:
+        row.pk = None
+        for field, ids in new_parents.items():
+            setattr(row, field, ids[getattr(row, field)])
+    return dict(zip(old_ids, (row.pk for row in rows.bulk_create(copies)), strict=True))

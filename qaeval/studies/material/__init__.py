@@ -1,0 +1,1 @@
+"""What launching freezes: documents, questions, systems and their summaries."""

@@ -1,0 +1,144 @@
+"""Generating summaries: one job per system, one row per document."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+
+from oracles import registry
+from qaeval import __version__
+from qaeval.errors import QaevalError
+from qaeval.formats.kinds.records import LONGEST_NAME
+from qaeval.models import Job, Study, Summary, System
+from qaeval.models.material import NO_SUMMARY
+from qaeval.phrases import quoted
+from qaeval.safety.redaction import scrub
+from qaeval.studies.core import jobs
+from qaeval.studies.core.access import editing
+from qaeval.studies.material.documents import as_plain
+from qaeval.studies.material.summaries import measures
+from summarizers import Settings, SummarizerError
+from summarizers.labels import Labels
+from summarizers.registry import Summarizer
+from summarizers.settings import SENTENCES_BY_SOURCE
+
+logger = logging.getLogger(__name__)
+
+
+CONTROL = Summarizer(
+    NO_SUMMARY, "A control: workers see no summary and guess, which shows how guessable the questions are.", ""
+)
+
+
+def offered() -> list[Summarizer]:
+    return [*registry.available().values(), CONTROL]
+
+
+def request(study: Study, names: Iterable[str], options: Mapping[str, Any] | None = None) -> list[Job]:
+    """Queue what these systems still lack. Failed summaries are tried again, and ready ones are left alone.
+
+    Each of the `options` goes to the systems that have it, and an empty one restores the default. A system whose
+    options change starts again.
+    """
+    options = options or {}
+    try:
+        chosen = [_system(name) for name in dict.fromkeys(names)]
+        if unused := [name for name in options if not any(name in summarizer.options for summarizer in chosen)]:
+            raise QaevalError(f"None of these systems has the option {unused[0]}.")
+        if long := [summarizer.name for summarizer in chosen if len(summarizer.name) > LONGEST_NAME]:
+            raise QaevalError(f"A system's name may have {LONGEST_NAME} characters, and {quoted(long[0])} has more.")
+        changes = {s.name: s.parse({name: options[name] for name in s.options if name in options}) for s in chosen}
+    except SummarizerError as error:
+        raise QaevalError(str(error)) from error
+    queued = []
+    with editing(study):
+        if not study.documents.exists():
+            raise QaevalError(f"{study.slug} has no documents to summarize. Load some first.")
+        for name, changed in changes.items():
+            system, _ = study.systems.get_or_create(name=name)
+            if not system.generated and system.summaries.exists():
+                raise QaevalError(f"This study has imported summaries under the name {name}. Remove them first.")
+            wanted = {option: value for option, value in system.options.items() if option not in options} | changed
+            if wanted != system.options:
+                if system.assignments.exists():
+                    raise QaevalError(f"{name} has answers, so its summaries must stay. Clone the study instead.")
+                system.summaries.all().delete()
+            system.generated, system.options = True, wanted
+            system.save()
+            system.summaries.filter(state=Summary.State.FAILED).update(state=Summary.State.PENDING, error="")
+            lacking = study.documents.exclude(summaries__system=system).values_list("pk", flat=True)
+            Summary.objects.bulk_create(Summary(document_id=pk, system=system) for pk in lacking)
+            queued.append(jobs.enqueue(study, Job.Kind.GENERATE, name, total=system.summaries.count()))
+    return queued
+
+
+def set_default_sentences(study: Study, sentences: int) -> list[Job]:
+    """Change the length of extracts, and queue again the summaries that depend on it."""
+    with editing(study):
+        if sentences == study.default_sentences:
+            return []
+        if study.assignments.exists():
+            raise QaevalError("This study has answers, so its summaries must stay as they are. Clone it instead.")
+        study.default_sentences = sentences
+        study.save()
+        generated = study.systems.filter(generated=True)
+        stale = Summary.objects.filter(system__in=generated).exclude(document__source__in=SENTENCES_BY_SOURCE)
+        return request(study, generated.values_list("name", flat=True)) if stale.delete()[0] else []
+
+
+def run(held: jobs.Run) -> None:
+    """The job's handler. Each summary is stored as soon as it is made, so a second run does only the rest."""
+    summarizer = _system(held.job.target)
+    summaries = Summary.objects.filter(system__study=held.job.study, system__name=held.job.target)
+    pending = summaries.filter(state=Summary.State.PENDING)
+    total, todo = summaries.count(), list(pending.order_by("pk").values_list("pk", flat=True))
+    for done, pk in enumerate(todo, total - len(todo)):
+        if summary := pending.filter(pk=pk).select_related("document__study", "system").first():
+            held.report(done, total, f"document {summary.document.key}")
+            pending.filter(pk=pk).update(**_attempt(summarizer, summary))
+    held.report(total, total)
+
+
+def systems_with_progress(study: Study) -> QuerySet[System]:
+    """The systems, each with its numbers of `ready`, `pending` and `failed` summaries."""
+    states = {state: Count("summaries", filter=Q(summaries__state=state)) for state in Summary.State.values}
+    return study.systems.annotate(**states).order_by("pk")
+
+
+def option_names(system: System) -> tuple[str, ...]:
+    try:
+        return registry.get(system.name).options if system.generated else ()
+    except SummarizerError:  # It came from a package that is no longer installed.
+        return ()
+
+
+def failures(study: Study) -> QuerySet[Summary]:
+    failed = Summary.objects.filter(system__study=study, state=Summary.State.FAILED)
+    return failed.select_related("document", "system").order_by("pk")
+
+
+def _system(name: str) -> Summarizer:
+    return CONTROL if name == NO_SUMMARY else registry.get(name)
+
+
+def _attempt(summarizer: Summarizer, summary: Summary) -> dict[str, object]:
+    if summarizer is CONTROL:
+        return {"state": Summary.State.READY}
+    document = as_plain(summary.document)
+    try:
+        settings = Settings(default_sentences=summary.document.study.default_sentences, **summary.system.options)
+        made = summarizer.summarize(document, settings)
+    except SummarizerError as error:
+        return {"state": Summary.State.FAILED, "error": scrub(str(error))}
+    except Exception as error:
+        logger.exception("%s failed on document %s", summarizer.name, document.id)
+        return {"state": Summary.State.FAILED, "error": scrub(f"{type(error).__name__}: {error}")}
+    labels = Labels.of(document, made)
+    return {
+        "state": Summary.State.READY,
+        "sentences": made.sentences,
+        "labels": labels and vars(labels),
+        "provenance": {"version": __version__, "settings": settings.given(), **made.provenance},
+        **measures(made.sentences, document.highlights),
+    }

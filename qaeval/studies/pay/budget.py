@@ -1,0 +1,90 @@
+"""What a study pays, what it has spent, and the cap on that."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from qaeval import money
+from qaeval.errors import QaevalError
+from qaeval.models import LedgerEntry, Study, Submission
+from qaeval.studies.core import jobs
+from qaeval.studies.core.access import locked, log
+
+Kind = LedgerEntry.Kind
+
+
+class OverBudget(QaevalError):
+    pass
+
+
+@dataclass(frozen=True)
+class Terms:
+    reward: Decimal
+    """For one submission."""
+    fee: Decimal
+    """The marketplace's, on one reward."""
+    bonus_fee_rate: Decimal
+
+    @classmethod
+    def of(cls, study: Study) -> "Terms":
+        return cls(*(Decimal(study.recruiter_options.get(name, 0)) for name in ("reward", "fee", "bonus_fee_rate")))
+
+
+@dataclass(frozen=True)
+class Spending:
+    """Fees included."""
+
+    paid: Decimal
+    committed: Decimal
+    """The most that the study will cost as it stands: every place taken, and every planned bonus sent."""
+
+
+def spending(study: Study) -> Spending:
+    entries = list(
+        study.ledger.exclude(state=LedgerEntry.State.CANCELLED).values_list("kind", "state", "amount", "fee")
+    )
+
+    def cost(*kinds: str, done: bool = False) -> Decimal:
+        return money.total(
+            amount + fee
+            for kind, state, amount, fee in entries
+            if kind in kinds and (not done or state == LedgerEntry.State.DONE)
+        )
+
+    if study.state == Study.State.CLOSED:  # The places that nobody took will stay empty.
+        live = (Submission.Status.ACTIVE, Submission.Status.SUBMITTED, Submission.Status.APPROVED)
+        terms, holding = Terms.of(study), study.assignments.filter(slot__filled=False).count()
+        rewards = min(
+            cost(Kind.PUBLISH, Kind.EXTEND),
+            (study.submissions.filter(status__in=live).count() + holding) * (terms.reward + terms.fee),
+        )
+    else:
+        rewards = cost(Kind.PUBLISH, Kind.EXTEND)
+    return Spending(cost(Kind.APPROVE, Kind.BONUS, done=True), max(rewards, cost(Kind.APPROVE)) + cost(Kind.BONUS))
+
+
+def left(study: Study) -> Decimal | None:
+    return None if study.budget is None else study.budget - spending(study).committed
+
+
+def affordable_places(study: Study, wanted: int) -> int:
+    terms, room = Terms.of(study), left(study)
+    return wanted if room is None else max(0, min(wanted, int(room // (terms.reward + terms.fee))))
+
+
+def require(study: Study, cost: Decimal) -> None:
+    """The study must be locked."""
+    if (room := left(study)) is not None and cost > room:
+        raise OverBudget(
+            f"This would cost {money.text(cost, study.currency)} with fees, and only "
+            f"{money.text(max(room, money.ZERO), study.currency)} of the budget is left. Raise the budget first."
+        )
+
+
+def change(study: Study, cap: Decimal, actor: str) -> None:
+    with locked(study):
+        if cap < (committed := spending(study).committed):
+            raise QaevalError(f"The study is already committed to {money.text(committed, study.currency)}.")
+        study.budget = cap
+        study.save(update_fields=["budget"])
+        log(study, f"Set the budget to {money.text(cap, study.currency)}.", actor)
+        jobs.sync_soon(study)

@@ -1,0 +1,1 @@
+"""Tables, plots, the methods paragraph and the report."""

@@ -1,0 +1,135 @@
+"""A methods paragraph, from what the study recorded. What it didn't record is named as missing, never guessed."""
+
+from collections import Counter
+from collections.abc import Iterator
+from statistics import median
+from typing import Any
+
+from django.db.models import Count
+
+from qaeval import __version__, money
+from qaeval.models import Assignment, MarkSource, Question, Study
+from qaeval.phrases import count, listing, quoted
+from qaeval.studies.crowd import counting
+from qaeval.studies.marking import marking_facts, suggestions
+from qaeval.studies.material.questions import MODEL_WRITTEN
+from qaeval.studies.pay import budget, payments
+from qaeval.studies.results.findings import Findings
+
+RECRUITMENT = "recruitment"
+"""The key in `recruiter_options` under which a study from an archive keeps that part of its paragraph."""
+_THROUGH = {"prolific": "on Prolific", "mturk": "on Amazon Mechanical Turk", "link": "through a web link"}
+
+
+def paragraph(found: Findings) -> str:
+    if found.answers.empty:
+        return "The study has no answers yet."
+    study = found.study
+    return " ".join(
+        [
+            *(["SIMULATED: a program gave the answers and marks below, and no person took part."] * study.simulated),
+            *_design(found),
+            recruitment(study),
+            *_conduct(found),
+            *_marking(found),
+            "A system's score is the mean over questions of the mean mark over workers. Its 95% interval and the "
+            "paired tests cluster by document and add a variance component for workers, and p-values have Holm's "
+            f"correction over {count(int(found.comparisons['p'].notna().sum()), 'pair')}.",
+        ]
+    )
+
+
+def recruitment(study: Study) -> str:
+    if kept := study.recruiter_options.get(RECRUITMENT):
+        return str(kept)
+    if not study.recruiter:
+        return "The answers were collected elsewhere. [State how workers were recruited and paid.]"
+    through = _THROUGH.get(study.recruiter, f"through {study.recruiter}")
+    if not study.currency:
+        return f"Workers were recruited {through}. [State what they were paid.]"
+    reward, paid = (money.text(a, study.currency) for a in (budget.Terms.of(study).reward, budget.spending(study).paid))
+    hourly = ""
+    if not study.simulated and (rate := payments.real_rate(study)):
+        hourly = f", or {money.text(rate.hourly, study.currency)} an hour at the median time with any top-up"
+    return (
+        f"Workers were recruited {through} for a reward of {reward} per submission{hourly}; "
+        f"the payments recorded come to {paid}, with bonuses and fees."
+    )
+
+
+def _design(found: Findings) -> Iterator[str]:
+    answers, questions = found.answers, Question.objects.filter(document__study=found.study)
+    names = sorted(answers["system"].unique())
+    sizes = answers.groupby(["system", "document"])["worker"].nunique()
+    each = str(sizes.max()) if sizes.min() == sizes.max() else f"{sizes.min()} to {sizes.max()}"
+    yield (
+        f"We compared {count(len(names), 'system')} ({listing(names, 20)}) on "
+        f"{count(answers['document'].nunique(), 'document')} with qaeval {__version__}. A worker read one summary, "
+        f"without the article, and answered that document's questions, of which there were "
+        f"{answers['question'].nunique():,} in all."
+    )
+    if written := questions.filter(void_reason="", origin__startswith=MODEL_WRITTEN).count():
+        yield f"Of the questions, {written:,} were model-written."
+    if voided := questions.exclude(void_reason="").count():
+        yield f"We voided {count(voided, 'further question')} for all systems."
+    yield (
+        f"In all, {count(answers['worker'].nunique(), 'worker')} gave {count(len(answers), 'answer')}, "
+        f"with {each} on each summary."
+    )
+
+
+def _conduct(found: Findings) -> Iterator[str]:
+    study = found.study
+    work = study.assignments.filter(Assignment.SUBMITTED)
+    timed = work.filter(counted=True, started_at__isnull=False).values_list("started_at", "submitted_at")
+    if seconds := [(end - start).total_seconds() for start, end in timed if start and end]:
+        yield f"The median task took {count(round(median(seconds)), 'second')}."
+    if study.recruiter and (imported := work.filter(imported=True, counted=True).count()):
+        yield f"We imported {count(imported, 'task')} collected elsewhere."
+    if study.recruiter and study.practice:
+        yield "Each worker began with a practice task."
+    if study.recruiter and study.attention_checks:
+        yield f"Each worker was given up to {count(study.attention_checks, 'attention check')}."
+    reasons = Counter(work.exclude(exclusion="").order_by("pk").values_list("exclusion", flat=True))
+    if not reasons:
+        yield "No work was excluded in qaeval."
+    elif found.without_exclusions:
+        yield f"These figures ignore the exclusion of {count(reasons.total(), 'task')}."
+    else:
+        why = listing(f"{number} for {quoted(reason)}" for reason, number in reasons.most_common())
+        yield f"We excluded {count(reasons.total(), 'task')} ({why})."
+
+
+def _marking(found: Findings) -> Iterator[str]:
+    study = found.study
+    marks: Any = counting.scored_answers(study, found.without_exclusions).with_marks()
+    by: Counter[str] = Counter()
+    people = set()
+    for source, marker, number in marks.values_list("marked_by", "marker").annotate(Count("pk")):
+        if source == MarkSource.PERSON:
+            people.add(marker)
+        elif source == MarkSource.IMPORT:
+            source = "in an imported file"
+        elif source:
+            named = marker.removeprefix(suggestions.MARKER)
+            source = f"by {'rule' if source == MarkSource.RULE else 'a model'}" + (f" ({named})" if named else "")
+        by[source] += number
+    wording = {MarkSource.PERSON.value: f"by {count(len(people), 'person', 'people')}", "": "not yet"}
+    parts = [f"{number:,} {wording.get(source, source)}" for source, number in sorted(by.items())]
+    yield f"Answers were marked 1, 0.5 or 0: {', '.join(parts)}."
+    if marks.filter(marked_by=MarkSource.PERSON, group__suggestion__isnull=False).exists():
+        yield "An automatic grader's suggestions were available to the first marker."
+    if (audit := marking_facts.audit(study)).checked:
+        yield (
+            f"A person checked {audit.checked:,} of the automatic marks, drawn at random and hidden from them, "
+            f"and agreed with {audit.agreed:,} ({audit.percent:.0f}%)."
+        )
+    if (both := marking_facts.agreement(study)).kappa.count:
+        kappa = "" if both.kappa.message else f" (Cohen's kappa {both.kappa.value:.2f})"
+        yield (
+            f"A second person marked {count(both.kappa.count, 'distinct answer')} and differed on {both.differed:,}"
+            f"{kappa}, with {count(both.unsettled, 'disagreement')} left unsettled."
+        )
+    alpha = found.reliability.set_index("measure").loc["alpha"].to_dict()
+    if not alpha["message"]:
+        yield f"Krippendorff's alpha between workers was {alpha['value']:.2f} (interval scale)."

@@ -1,0 +1,1 @@
+"""A study's numbers, and what must be said beside them."""

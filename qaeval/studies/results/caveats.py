@@ -1,0 +1,99 @@
+"""What a reader of a study's scores must be told."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from django.db.models import Count, Q
+
+from qaeval.models import Assignment, Question, Study
+from qaeval.models.material import NO_SUMMARY
+from qaeval.phrases import count, listing
+from qaeval.studies.crowd import counting, progress
+from qaeval.studies.marking import marking_facts
+from qaeval.studies.material import summaries
+from qaeval.studies.material.questions import MODEL_WRITTEN
+
+SIMULATED = "Simulated: a program gave these answers and marks, so they say nothing about human readers."
+ANONYMOUS = "Some workers were anonymous, so one person may have read two summaries of a document."
+
+
+def of(study: Study, *, without_exclusions: bool = False) -> list[str]:
+    return list(_caveats(study, without_exclusions))
+
+
+def breaches(study: Study, *, real_ids: bool = False) -> list[str]:
+    """Where imported answers depart from the design: a worker read a document twice, or a summary's count is off."""
+    if not study.assignments.filter(imported=True).exists():
+        return []
+    found = []
+    name = "worker__name" if real_ids else "worker__pseudonym"
+    readings = study.assignments.values(name, "document_key").annotate(n=Count("pk")).filter(n__gt=1)
+    if twice := sorted({reading[name] for reading in readings}):
+        found.append(f"{count(len(twice), 'worker')} read more than one summary of a document ({listing(twice)}).")
+    counted = study.assignments.filter(counted=True).values("document", "system").annotate(n=Count("pk"))
+    wanted = study.workers_per_summary
+    for word, lookup in [("more", Q(n__gt=wanted)), ("fewer", Q(n__lt=wanted))]:
+        # A launched study fills its own short summaries, and reports them as incomplete.
+        if (word == "more" or study.is_draft) and (number := counted.filter(lookup).count()):
+            found.append(f"{count(number, 'summary has', 'summaries have')} {word} than {count(wanted, 'worker')}.")
+    return found
+
+
+def _caveats(study: Study, without_exclusions: bool) -> Iterator[str]:
+    if study.simulated:
+        yield SIMULATED
+    if excluded := counting.excluded_by_system(study):
+        which = f"{count(sum(excluded.values()), 'task')} ({', '.join(f'{name} {n}' for name, n in excluded.items())})"
+        yield (
+            f"Shown without the exclusion of {which}."
+            if without_exclusions
+            else f"Excluded: {which}; the log has the reasons."
+        )
+    if unmarked := counting.scored_answers(study, without_exclusions).unmarked().count():
+        yield f"Provisional: {count(unmarked, 'unmarked answer')} left out. The bounds take them as 0 and as 1."
+    yield from _marking_caveats(study)
+    totals = progress.totals(study)
+    if totals.done < totals.tasks:
+        yield f"Incomplete: {totals.done:,} of {count(totals.tasks, 'task')} done."
+    if Assignment.objects.filter(study=study, counted=True, worker__anonymous=True).exists():
+        yield ANONYMOUS
+    yield from breaches(study)
+    questions = Question.objects.filter(document__study=study)
+    if voided := questions.exclude(void_reason="").count():
+        yield f"{count(voided, 'question')} voided for all systems."
+    if amendments := study.events.filter(amendment=True).count():
+        yield f"{count(amendments, 'amendment')} to the questions; see the log."
+    yield from _model_caveats(study)
+    if (
+        unscored := summaries.ready(study)
+        .filter(rouge1=None)
+        .exclude(system__name=NO_SUMMARY)
+        .values("document")
+        .distinct()
+        .count()
+    ):
+        yield f"ROUGE leaves out {count(unscored, 'document')} with no gold summary that it can read."
+    if written := questions.filter(origin__startswith=MODEL_WRITTEN).count():
+        yield f"{written:,} of {count(questions.count(), 'question')} model-written."
+
+
+def _marking_caveats(study: Study) -> Iterator[str]:
+    if (audit := marking_facts.audit(study)).drawn:
+        agreed = f", and agreed with {audit.agreed:,}" if audit.checked else ""
+        yield f"Some marks are the grader's. A person checked {audit.checked:,} of a sample of {audit.drawn:,}{agreed}."
+    if unsettled := marking_facts.agreement(study).unsettled:
+        yield f"{count(unsettled, 'disagreement')} between markers unsettled; the first mark stands."
+
+
+def _model_caveats(study: Study) -> Iterator[str]:
+    ready = summaries.ready(study).order_by("system_id")
+    outside = ready.filter(provenance__has_key="trained_on")
+    sources: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for name, provenance, source in outside.values_list("system__name", "provenance", "document__source"):
+        sources[name, str(provenance["trained_on"])][source or "no named source"] += 1
+    for (name, trained_on), counts in sources.items():
+        where = listing(f"{number:,} from {source}" for source, number in counts.most_common())
+        documents = count(counts.total(), "document")
+        yield f"{name} was trained on {trained_on}, and ran outside that domain on {documents} ({where})."
+    for name, number in ready.filter(provenance__has_key="cut").values_list("system__name").annotate(Count("pk")):
+        yield f"{name} read only the start of {count(number, 'long article')}."

@@ -1,0 +1,63 @@
+"""A study's scores, as data frames. A caller that has read the `answer_frame` already may pass it on."""
+
+import pandas as pd
+from django.db.models import Avg, Q
+
+from qaeval.analysis import scores
+from qaeval.analysis.estimates import TOO_FEW_DOCUMENTS
+from qaeval.models import Question, Study, Summary
+from qaeval.studies.crowd import counting
+from qaeval.studies.material import summaries
+from summarizers.rouge import METRICS
+
+MEASURES = ["words", *METRICS]
+
+
+def answer_frame(study: Study, without_exclusions: bool = False) -> pd.DataFrame:
+    """One row per counted answer to a question that isn't void."""
+    fields = ("assignment__system__name", "assignment__document_key", "question", "mark", "assignment__worker")
+    rows = counting.scored_answers(study, without_exclusions).with_marks().order_by("pk").values_list(*fields)
+    frame = pd.DataFrame(list(rows), columns=["system", "document", "question", "mark", "worker"])
+    return frame.astype({"mark": float})
+
+
+def _given(study: Study, without_exclusions: bool, answers: pd.DataFrame | None) -> pd.DataFrame:
+    return answer_frame(study, without_exclusions) if answers is None else answers
+
+
+def system_scores(study: Study, without_exclusions: bool = False, answers: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Best first. A system that has no answers yet is listed without a score."""
+    means = {name: Avg(f"summaries__{name}", filter=Q(summaries__state=Summary.State.READY)) for name in MEASURES}
+    measured = study.systems.annotate(**means).order_by("pk").values_list("name", *MEASURES)
+    measures = pd.DataFrame(list(measured), columns=["system", *MEASURES]).set_index("system").astype(float)
+    table = scores.system_scores(_given(study, without_exclusions, answers)).set_index("system")
+    table = table.reindex([*table.index, *(name for name in measures.index if name not in table.index)])
+    counts = ["answers", "unmarked", "questions", "documents"]
+    table[counts] = table[counts].fillna(0).astype(int)
+    table["message"] = table["message"].astype(object).fillna(TOO_FEW_DOCUMENTS)
+    excluded = {} if without_exclusions else counting.excluded_by_system(study)
+    table["excluded"] = [excluded.get(name, 0) for name in table.index]
+    return table.join(measures).rename_axis("system").reset_index()
+
+
+def document_scores(
+    study: Study, without_exclusions: bool = False, answers: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    table = scores.document_scores(_given(study, without_exclusions, answers))
+    ready = summaries.ready(study).values_list("system__name", "document__key", *MEASURES)
+    measured = {(name, key): values for name, key, *values in ready}
+    pairs = zip(table["system"], table["document"], strict=True)
+    rows = [measured.get(pair, [None] * len(MEASURES)) for pair in pairs]
+    table = table.join(pd.DataFrame(rows, table.index, MEASURES, dtype=float))
+    sources = dict(study.documents.values_list("key", "source"))
+    return table.assign(source=[sources[key] for key in table["document"]]).sort_values(["document", "system"])
+
+
+def question_scores(
+    study: Study, without_exclusions: bool = False, answers: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    table = scores.question_scores(_given(study, without_exclusions, answers)).sort_values(
+        ["document", "question", "system"]
+    )
+    texts = dict(Question.objects.filter(document__study=study).values_list("pk", "text"))
+    return table.assign(question=[texts[pk] for pk in table["question"]])

@@ -1,0 +1,64 @@
+"""One line that says what produced a table, so that two tables can be told apart."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from qaeval import __version__
+from qaeval.analysis import SEED
+from qaeval.models import Answer, MarkSource, Question, Study
+from qaeval.studies.material import summaries
+
+
+@dataclass(frozen=True)
+class Signature:
+    content: str
+    workers: int
+    marking: str
+    exclusions: str
+    simulated: bool
+
+    def __str__(self) -> str:
+        return (
+            f"qaeval:{__version__}|content:{self.content}|workers:{self.workers}|marking:{self.marking}"
+            f"|exclusions:{self.exclusions}|seed:{SEED}" + ("|simulated" if self.simulated else "")
+        )
+
+
+def of(study: Study, answers: pd.DataFrame, without_exclusions: bool = False) -> Signature:
+    """`answers` is `results.answer_frame`."""
+    imported = (
+        Answer.objects.of(study).filter(imported_mark__source=MarkSource.IMPORT, group__person_mark=None).exists()
+    )
+    excluded = study.assignments.exclude(exclusion="").count()
+    return Signature(
+        _content(study, answers),
+        answers["worker"].nunique(),
+        study.marking + ("+import" if imported else ""),
+        "ignored" if without_exclusions else str(excluded),
+        study.simulated,
+    )
+
+
+def _content(study: Study, answers: pd.DataFrame) -> str:
+    """Of the texts and the counted marks. Row ids, the order of rows and the workers' names don't enter it."""
+    asked = Question.objects.filter(document__study=study, void_reason="")
+    questions = {pk: _digest([texts]) for pk, *texts in asked.values_list("pk", "document__key", "text", "answer")}
+    material = [
+        *map(json.dumps, study.documents.values_list("key", "text_hash", "highlights")),
+        *map(json.dumps, summaries.ready(study).values_list("document__key", "system__name", "sentences")),
+        *questions.values(),
+    ]
+    by_worker = defaultdict(list)
+    columns = (answers[name].tolist() for name in ("worker", "system", "question", "mark"))
+    for worker, system, question, mark in zip(*columns, strict=True):
+        by_worker[worker].append(f"{questions.get(question)} {mark} {system}")
+    return _digest([sorted(material), sorted(_digest(sorted(marks)) for marks in by_worker.values())])[:12]
+
+
+def _digest(items: Iterable[object]) -> str:
+    return hashlib.sha256(json.dumps(list(items)).encode()).hexdigest()

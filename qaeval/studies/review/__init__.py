@@ -1,0 +1,1 @@
+"""Reviewing workers: excluding, blocking and erasing."""

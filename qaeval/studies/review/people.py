@@ -1,0 +1,99 @@
+"""A study's workers, as the person who reviews them sees them: with no system, summary or score."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.db.models import Q, QuerySet
+
+from qaeval.models import Assignment, LedgerEntry, Study, Submission, Worker
+from qaeval.phrases import listing
+from qaeval.studies.core import jobs
+from qaeval.studies.core.access import locked, log
+from qaeval.studies.crowd import signals
+from qaeval.studies.pay import payments
+
+
+@dataclass
+class Row:
+    worker: Worker
+    tasks: int = 0
+    counted: int = 0
+    excluded: int = 0
+    returned: int = 0
+    signals: Counter[str] = field(default_factory=Counter)
+    """How many tasks have each kind."""
+    pay: Counter[str] = field(default_factory=Counter)
+    """How many submissions are in each state."""
+    needs_decision: bool = False
+
+    @property
+    def signal_counts(self) -> list[tuple[str, int]]:
+        return self.signals.most_common()
+
+    @property
+    def pay_counts(self) -> list[tuple[str, int]]:
+        return self.pay.most_common()
+
+
+def of(study: Study) -> QuerySet[Worker]:
+    present = Q()
+    for rows in (study.participations, study.assignments, study.submissions):
+        present |= Q(pk__in=rows.values("worker"))
+    return Worker.objects.filter(present).order_by("pk")
+
+
+def rows(study: Study) -> list[Row]:
+    """Those who wait for a decision come first, then the most flagged."""
+    found, flagged = {worker.pk: Row(worker) for worker in of(study)}, signals.of(study)
+    work = study.assignments.filter(Assignment.SUBMITTED, worker__in=list(found))
+    for pk, worker, counted, exclusion, returned in work.values_list(
+        "pk", "worker", "counted", "exclusion", "returned"
+    ):
+        row = found[worker]
+        row.tasks, row.counted = row.tasks + 1, row.counted + counted
+        row.excluded, row.returned = row.excluded + bool(exclusion), row.returned + returned
+        row.signals.update(signal.kind for signal in flagged.get(pk, ()))
+
+    waiting, unpaid = set(payments.undecided(study)), payments.unpaid_work(study)
+    under_way = study.ledger.filter(state__in=LedgerEntry.OPEN, kind__in=("approve", "reject"))
+    deciding = dict(under_way.values_list("submission", "kind"))
+    for submission in study.submissions.filter(worker__in=list(found)):
+        row = found[submission.worker_id or 0]
+        row.pay[_pay_state(submission, deciding.get(submission.pk), submission in unpaid)] += 1
+        row.needs_decision |= submission in waiting and not submission.return_requested
+    return sorted(found.values(), key=lambda row: (not row.needs_decision, -row.signals.total()))
+
+
+def set_blocked(study: Study, workers: Iterable[Worker], blocked: bool, actor: str) -> int:
+    """A blocked worker gets no new task in any of the team's studies. Their work and their pay are unaffected."""
+    with locked(study):
+        changing = [worker for worker in workers if worker.blocked != blocked]
+        Worker.objects.filter(pk__in=[worker.pk for worker in changing]).update(blocked=blocked)
+        if changing:
+            log(study, f"{'Blocked' if blocked else 'Unblocked'} {listing(w.pseudonym for w in changing)}.", actor)
+            jobs.sync_soon(study)
+    return len(changing)
+
+
+def unwanted(study: Study, *, earlier: bool) -> QuerySet[Worker]:
+    """Those for a marketplace to keep out: the blocked and, with `earlier`, everyone in the team's other studies."""
+    wanted = Q(blocked=True)
+    if earlier:
+        wanted |= Q(pk__in=Assignment.objects.exclude(study=study).values("worker"))
+    return Worker.objects.filter(wanted, team=study.team_id, simulated=study.simulated, erased=False, anonymous=False)
+
+
+def _pay_state(submission: Submission, decision: str | None, unpaid: bool) -> str:
+    if decision:
+        return f"to {decision}"
+    state = submission.get_status_display().lower()
+    if submission.status == Submission.Status.SUBMITTED:
+        return (
+            "asked to return"
+            if submission.return_requested
+            else state
+            if submission.finished
+            else f"{state}, unfinished"
+        )
+    return f"{state}, with unpaid work" if unpaid else state

@@ -1,0 +1,1 @@
+"""Files into a study, and whole studies in and out."""

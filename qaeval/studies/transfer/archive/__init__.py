@@ -1,0 +1,6 @@
+"""A whole study in one zip file. docs/archives.md describes the format."""
+
+from qaeval.studies.transfer.archive.packing import packed
+from qaeval.studies.transfer.archive.unpacking import unpack
+
+__all__ = ["packed", "unpack"]
