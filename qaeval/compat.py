@@ -1,0 +1,113 @@
+"""Module paths and names of earlier releases. Each still imports, with a DeprecationWarning that says what to use.
+
+Nothing in qaeval may use them. tests/releases checks that none is lost.
+"""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+_GROUPED = {
+    "studies.core": "access chunks compiled jobs locking roles",
+    "studies.material": "documents effort generation lookalikes misalignment outcome presentation questions summaries",
+    "studies.marking": "grouping marking_facts suggestions",
+    "studies.crowd": "assigning attention counting identities progress signals slots submitting",
+    "studies.pay": "budget ledger payments reports",
+    "studies.review": "erasure people",
+    "studies.lifecycle": "checks configuration",
+    "studies.results": "caveats evidence findings objectives signatures",
+    "studies.publishing": "exports methods paper plots score_tables sheets",
+    "studies.transfer": "archive archive.layout archive.packing archive.reading archive.unpacking imported_answers "
+    "loading staging",
+    "formats.files": "aligned delimited grids json_values objects parquet reading sheet_cells sheet_survey stories "
+    "streams workbooks zips",
+    "formats.kinds": "batches judgments records samples sentences",
+    "formats.output": "typeset writing",
+    "admin.preparing": "documents questions settings systems",
+    "admin.running": "launch money workers",
+    "admin.reporting": "marking objectives results",
+    "api.v1.preparing": "documents planning questions systems uploads",
+    "api.v1.running": "launch money pay progress workers",
+    "api.v1.reporting": "downloads marking objectives results",
+}
+_MODULES = {
+    **{
+        f"qaeval.{package.rpartition('.')[0]}.{name}": f"qaeval.{package}.{name}"
+        for package, names in _GROUPED.items()
+        for name in names.split()
+    },
+    "qaeval.studies.api_tokens": "qaeval.safety.api_tokens",
+    "qaeval.studies.rates": "qaeval.safety.rates",
+}
+"""The present path of each module that moved whole."""
+
+
+def _now_in(module: str, names: str) -> dict[str, str]:
+    return {name: f"qaeval.{module}:{name}" for name in names.split()}
+
+
+_NAMES: dict[str, dict[str, Any]] = {
+    "qaeval.studies.lifecycle": _now_in("studies.lifecycle.lifecycle", "Row clone launch move require_ready"),
+    "qaeval.studies.marking": _now_in("studies.marking.grouping", "apply_rules put_in_groups")
+    | _now_in(
+        "studies.marking.marking",
+        "Card DISAGREED EXACT Progress Round cards groups mark_as_model mark_as_person next_question_id progress "
+        "question_ids",
+    ),
+    "qaeval.studies.material.questions": _now_in("studies.marking.amendments", "accept_answer void"),
+    "qaeval.studies.results": _now_in(
+        "studies.results.results", "MEASURES answer_frame document_scores question_scores system_scores"
+    ),
+}
+"""By module, which may be gone: the names that left it, each with its present address or with what stands in for it."""
+
+
+def _add_former_names(module: ModuleType) -> None:
+    former = _NAMES[module.__name__]
+
+    def look_up(name: str) -> Any:
+        if name == "__all__":
+            return [*(name for name in vars(module) if not name.startswith("_")), *former]
+        if name not in former:
+            raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+        moved = isinstance(target := former[name], str)
+        advice = f"Use {target.replace(':', '.')}." if moved else "qaeval no longer uses it."
+        warnings.warn(f"{module.__name__}.{name} is deprecated. {advice}", DeprecationWarning, stacklevel=2)
+        return resolve_name(target) if moved else target
+
+    vars(module)["__getattr__"] = look_up
+
+
+class _FormerModule(Loader):
+    def exec_module(self, module: ModuleType) -> None:
+        present = _MODULES.get(name := module.__name__)
+        advice = f"Use {present}." if present else "qaeval no longer uses it."
+        warnings.warn(f"{name} is deprecated. {advice}", DeprecationWarning, stacklevel=2)
+        if present:
+            sys.modules[name] = import_module(present)
+        else:
+            _add_former_names(module)
+
+
+class _PresentModule(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        _add_former_names(module)
+
+
+class _Finder(MetaPathFinder):
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name in _NAMES and (spec := PathFinder.find_spec(name, path)) and spec.origin:
+            spec.loader = _PresentModule(name, spec.origin)
+            return spec
+        return ModuleSpec(name, _FormerModule()) if name in _MODULES or name in _NAMES else None
+
+
+def install() -> None:
+    sys.meta_path.insert(0, _Finder())
