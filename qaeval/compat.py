@@ -5,13 +5,14 @@ Nothing in qaeval may use them. tests/releases checks that none is lost.
 
 import sys
 import warnings
-from collections.abc import Sequence
+from collections import namedtuple
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pkgutil import resolve_name
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 _GROUPED = {
     "studies.core": "access chunks compiled jobs locking roles",
@@ -44,6 +45,7 @@ _MODULES = {
     },
     "qaeval.studies.api_tokens": "qaeval.safety.api_tokens",
     "qaeval.studies.rates": "qaeval.safety.rates",
+    "qaeval.upkeep.reconciling": "qaeval.recruiters.reconciling",
 }
 """The present path of each module that moved whole."""
 
@@ -52,7 +54,53 @@ def _now_in(module: str, names: str) -> dict[str, str]:
     return {name: f"qaeval.{module}:{name}" for name in names.split()}
 
 
+class _Later(NamedTuple):
+    """A stand-in that can't be made until Django is set up."""
+
+    make: Callable[[], Any]
+
+
+def _get(address: str) -> Any:
+    return resolve_name(f"qaeval.{address}")
+
+
+def _create(user: Any, slug: str, name: str, workers_per_summary: int = 5) -> Any:
+    return _get("studies.core.access:create")(
+        slug, user, user.get_username(), name=name, workers_per_summary=workers_per_summary
+    )
+
+
+_Step = namedtuple("_Step", "title text url button waiting", defaults=("", "", False))
+
+
+def _next_step(study: Any) -> _Step:
+    step = _get("studies.lifecycle.steps:next_step")(study)
+    url = step.tab and _get("admin.base:page_url")(study, step.tab, step.item) + step.query
+    return _Step(step.title, step.text, url, step.button, step.waiting)
+
+
+def _leading(marketplace: str) -> Callable[[Any, str], bool]:
+    return lambda worker, marketplace_url: _get(f"recruiters.{marketplace}.standin:StandIn").lead(
+        worker, marketplace_url
+    )
+
+
+_METHODS = {
+    "qaeval.rehearsal.crowd": {
+        "SimulatedWorker": {"work_through_hits": _leading("mturk"), "work_through_bundle": _leading("prolific")}
+    }
+}
 _NAMES: dict[str, dict[str, Any]] = {
+    "qaeval.admin.next_step": {"Step": _Step, "next_step": _next_step},
+    "qaeval.api.schema": {"NoOtherFields": "qaeval.api.schema:Schema"},
+    "qaeval.api.v1.running.money": {
+        "DeleteHits": _Later(lambda: _get("api.v1.running.money:MARKETPLACE_ROUTES")["delete-hits"]),
+        "ProlificExport": _Later(lambda: _get("api.v1.running.money:MARKETPLACE_ROUTES")["prolific-export"]),
+    },
+    "qaeval.api.v1.running.workers": {"ActsOnWorkers": "qaeval.api.base:StudyRoute"},
+    "qaeval.recruiters.mturk.recruiter": {"delete_hits": "qaeval.recruiters.mturk.hits:delete"},
+    "qaeval.rehearsal.crowd": _now_in("recruiters.visitors", "Page"),
+    "qaeval.studies.core.roles": {"create": _create} | _now_in("studies.core.access", "team_of"),
     "qaeval.studies.lifecycle": _now_in("studies.lifecycle.lifecycle", "Row clone launch move require_ready"),
     "qaeval.studies.marking": _now_in("studies.marking.grouping", "apply_rules put_in_groups")
     | _now_in(
@@ -79,7 +127,7 @@ def _add_former_names(module: ModuleType) -> None:
         moved = isinstance(target := former[name], str)
         advice = f"Use {target.replace(':', '.')}." if moved else "qaeval no longer uses it."
         warnings.warn(f"{module.__name__}.{name} is deprecated. {advice}", DeprecationWarning, stacklevel=2)
-        return resolve_name(target) if moved else target
+        return resolve_name(target) if moved else target.make() if isinstance(target, _Later) else target
 
     vars(module)["__getattr__"] = look_up
 
@@ -98,6 +146,9 @@ class _FormerModule(Loader):
 class _PresentModule(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
+        for owner, methods in _METHODS.get(module.__name__, {}).items():
+            for name, method in methods.items():
+                setattr(getattr(module, owner), name, method)
         _add_former_names(module)
 
 

@@ -5,6 +5,10 @@ class QaevalError(Exception):
     pass
 
 
+class Missing(QaevalError):
+    """Something that the user named is not in the study."""
+
+
 class FileError(QaevalError):
     """A file cannot be loaded. The message names the file, the row if there is one, and the cause."""
 

@@ -1,6 +1,8 @@
-"""Small pieces of English for messages."""
+"""Small pieces of English for messages, and from users."""
 
 from collections.abc import Iterable
+
+from qaeval.errors import QaevalError
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -15,3 +17,12 @@ def listing(items: Iterable[str], most: int = 5) -> str:
 
 def quoted(text: str, longest: int = 80) -> str:
     return f'"{text}"' if len(text) <= longest else f'"{text[:longest]}..."'
+
+
+def yes_or_no(name: str, text: str) -> bool:
+    """The words that the REST API takes too."""
+    if (word := text.strip().lower()) in ("true", "t", "yes", "y", "on", "1"):
+        return True
+    if word in ("false", "f", "no", "n", "off", "0"):
+        return False
+    raise QaevalError(f"{name}: give true or false, not {quoted(text)}.")

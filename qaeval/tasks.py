@@ -4,7 +4,7 @@ from django.utils.module_loading import import_string
 
 from qaeval.celery import app
 from qaeval.models import Job
-from qaeval.recruiters import registry
+from qaeval.recruiters import reconciling, registry
 from qaeval.studies.core import jobs
 
 # Loaded when first needed, so that a worker that only pays never imports a model's libraries.
@@ -17,7 +17,8 @@ HANDLERS: dict[str, str] = {
 
 
 def sync(held: jobs.Run) -> None:
-    registry.of(held.job.study).sync(held)
+    with reconciling.afterwards(held.job.study):
+        registry.of(held.job.study).sync(held)
 
 
 @app.task(name=jobs.TASK_NAME)

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from qaeval.recruiters import address
+from qaeval.recruiters import address, registry
 
 admin.autodiscover()
 
@@ -11,8 +11,6 @@ urlpatterns = [
     path("admin/", RedirectView.as_view(pattern_name="admin:qaeval_study_changelist")),
     path("admin/", admin.site.urls),
     path("api/", include("qaeval.api.urls")),
-    path("w/link/", include("qaeval.recruiters.link.urls")),
     path("w/ping/<slug:nonce>/", address.ping, name="ping"),
-    path("w/prolific/", include("qaeval.recruiters.prolific.urls")),
-    path("w/mturk/", include("qaeval.recruiters.mturk.urls")),
+    *(path(f"w/{name}/", include(f"qaeval.recruiters.{name}.urls")) for name in registry.RECRUITERS),
 ]

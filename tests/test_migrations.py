@@ -7,7 +7,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from qaeval.models import Study, Summary
-from qaeval.studies import roles
+from qaeval.studies.core import access, roles
+from qaeval.studies.publishing import methods
 from tests.support import factories
 
 
@@ -55,4 +56,13 @@ def test_staff_who_could_edit_every_study_become_its_collaborators(django_user_m
     call_command("migrate", "qaeval", "0007", verbosity=0)
     call_command("migrate", verbosity=0)
     assert (roles.of(editor, study), roles.of(other, study)) == (roles.Role.COLLABORATOR, roles.Role.NONE)
-    assert roles.team_of(editor) == study.team
+    assert access.team_of(editor) == study.team
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_study_launched_earlier_still_says_how_its_workers_were_recruited():
+    factories.launched(documents=1)
+    Study.objects.update(recruiter="prolific", recruiter_options={})
+    call_command("migrate", "qaeval", "0009", verbosity=0)
+    call_command("migrate", verbosity=0)
+    assert methods.recruitment(Study.objects.get()).startswith("Workers were recruited on Prolific.")

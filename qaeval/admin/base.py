@@ -5,7 +5,7 @@ from typing import Any, ClassVar, TypeVar
 
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -14,7 +14,10 @@ from django.urls import reverse
 from django.views import View
 
 from qaeval.errors import QaevalError
+from qaeval.formats import limits
+from qaeval.formats.files.reading import Upload
 from qaeval.models import Document, Study
+from qaeval.phrases import yes_or_no
 from qaeval.studies.core import roles
 from qaeval.studies.core.roles import Role
 
@@ -72,8 +75,7 @@ class StudyPage(View):
         return self.show()
 
     def post(self, request: HttpRequest) -> HttpResponseBase:
-        action: Callable[[], HttpResponse | None] | None = getattr(self, f"do_{request.POST.get('action')}", None)
-        if action is None:
+        if (action := self.handler(request.POST.get("action", ""))) is None:
             raise Http404
         try:
             return action() or redirect(request.get_full_path())
@@ -82,6 +84,9 @@ class StudyPage(View):
             messages.error(request, str(error))
             self.study.refresh_from_db()
             return self.show()
+
+    def handler(self, name: str) -> Callable[[], HttpResponse | None] | None:
+        return getattr(self, f"do_{name}", None)
 
     def show(self) -> HttpResponse:
         draft = self.study.is_draft
@@ -109,6 +114,19 @@ class StudyPage(View):
     def posted(self, action: str) -> Any:
         """The data for the form of this action: None unless it is the one that was sent."""
         return self.request.POST if self.request.POST.get("action") == action else None
+
+    def uploaded(self) -> Upload:
+        if (file := self.request.FILES.get("file")) is None:
+            raise QaevalError("Choose a file first.")
+        limits.check_size(name := file.name or "the file", file.size or 0)
+        return Upload(name, file.read())
+
+    def switch(self, name: str) -> bool:
+        """An option in the address, as `?name` or `?name=true`."""
+        try:
+            return yes_or_no(name, self.request.GET.get(name, "no") or "yes")
+        except QaevalError as error:
+            raise BadRequest(error) from error
 
     def chosen(self, rows: QuerySet[Row]) -> Row:
         """The row that the form's `id` names."""

@@ -7,7 +7,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from qaeval.admin.base import StudyPage, page_url
-from qaeval.admin.next_step import next_step
 from qaeval.errors import QaevalError
 from qaeval.models import Job, Question
 from qaeval.recruiters import registry
@@ -15,7 +14,7 @@ from qaeval.recruiters.base import public_url
 from qaeval.studies.core import roles
 from qaeval.studies.core.roles import Role
 from qaeval.studies.crowd import progress
-from qaeval.studies.lifecycle import checks, configuration, lifecycle
+from qaeval.studies.lifecycle import checks, configuration, lifecycle, steps
 
 
 class Overview(StudyPage):
@@ -23,9 +22,10 @@ class Overview(StudyPage):
     template = "overview"
 
     def context(self) -> dict[str, Any]:
-        study = self.study
+        study, step = self.study, steps.next_step(self.study)
         context = {
-            "step": next_step(study),
+            "step": step,
+            "step_url": step.tab and self.url(step.tab, step.item) + step.query,
             "design": checks.Design.of(study),
             "questions": Question.objects.filter(document__study=study).count(),
             "totals": progress.totals(study),
@@ -34,11 +34,11 @@ class Overview(StudyPage):
         }
         if not study.is_draft:
             recruiter = registry.of(study)
-            url = recruiter.worker_url(study, public_url(self.request.build_absolute_uri("/")))
+            url = registry.worker_url(study, public_url(self.request.build_absolute_uri("/")))
             context |= {
                 "recruiter": recruiter,
                 "status": recruiter.status(study),
-                "worker_url": "" if study.simulated else url,
+                "worker_url": url,
                 "local_only": "//127.0.0.1" in url or "//localhost" in url,
                 "sync": study.jobs.filter(kind=Job.Kind.SYNC).first(),
             }

@@ -17,8 +17,7 @@ from qaeval.admin.preparing import documents, questions, settings, systems
 from qaeval.admin.reporting import marking, objectives, results
 from qaeval.admin.running import launch, money, workers
 from qaeval.models import Study
-from qaeval.studies.core import roles
-from qaeval.studies.core.access import log
+from qaeval.studies.core import access, roles
 
 PAGES = [
     ("change", "change/", overview.Overview),
@@ -97,9 +96,7 @@ class StudyAdmin(ModelAdmin):
         return False  # The overview deletes, where the rules allow it.
 
     def save_model(self, request: Any, obj: Study, form: ModelForm, change: bool) -> None:
-        obj.team, obj.owner = roles.team_of(request.user), request.user
-        obj.save()
-        log(obj, "Created.", request.user.get_username())
+        obj.pk = access.create(owner=request.user, actor=request.user.get_username(), **form.cleaned_data).pk
 
     def response_add(self, request: HttpRequest, obj: Study, post_url_continue: str | None = None) -> HttpResponse:
         return redirect(request.path if "_addanother" in request.POST else page_url(obj, "change"))

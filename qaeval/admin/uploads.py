@@ -7,7 +7,6 @@ from django.http import HttpResponse
 
 from qaeval.admin.base import StudyPage
 from qaeval.errors import QaevalError
-from qaeval.formats import limits
 from qaeval.formats.columns import ColumnError
 from qaeval.formats.files.reading import Upload
 from qaeval.formats.rows import Layout
@@ -28,11 +27,7 @@ class TakesUploads(StudyPage):
 
     def do_upload(self) -> HttpResponse | None:
         """With `preview`, keep the file and show what it would do. Without, load it at once."""
-        file = self.request.FILES.get("file")
-        if file is None:
-            raise QaevalError("Choose a file first.")
-        limits.check_size(name := file.name or "the file", file.size or 0)
-        upload = Upload(name, file.read())
+        upload = self.uploaded()
         if "preview" in self.request.POST:
             return self._preview(staging.put(self.study, self.actor, upload), upload)
         self.report(loading.load(self.study.slug, self.kind, upload, **self._options()))

@@ -110,7 +110,7 @@ def operation(
     responses: dict[Any, Any] = {(status, kind): bytes for kind in file_types}
     if rows or reply:
         responses[status] = rows(many=True) if rows else reply
-    if reply and "jobs" in reply._declared_fields:
+    if reply and "jobs" in reply().fields:
         responses[202] = reply
     responses = (responses or {204: None}) | {"default": ErrorSerializer}
 

@@ -11,7 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 from rest_framework.serializers import CharField, DictField, ListField, Serializer
 
-from qaeval.errors import FileError, QaevalError
+from qaeval.errors import FileError, Missing, QaevalError
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +48,8 @@ def handle(error: Exception, context: dict[str, Any]) -> JsonResponse:
             if wait := getattr(error, "wait", None):
                 response["Retry-After"] = math.ceil(wait)
             return response
+        case Missing():
+            return _reply(404, "not_found", str(error))
         case QaevalError():
             return _reply(400, "bad_file" if isinstance(error, FileError) else "refused", str(error))
         case Http404() | django.ObjectDoesNotExist():

@@ -2,22 +2,20 @@
 
 from typing import Any
 
-from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.openapi import AutoSchema
+
+from qaeval.api.fields import Input
 
 _LABEL = {"type": "boolean", "description": "A program gave this study's answers. They say nothing about people."}
 
 
-class NoOtherFields(OpenApiSerializerExtension):
-    target_class = "qaeval.api.fields.Input"
-    match_subclasses = True
-
-    def map_serializer(self, auto_schema: AutoSchema, direction: Any) -> dict[str, Any]:
-        mapped = auto_schema._map_serializer(self.target, direction, bypass_extensions=True)
-        return {**mapped, "additionalProperties": False}
-
-
 class Schema(AutoSchema):
+    def resolve_serializer(self, serializer: Any, *args: Any, **kwargs: Any) -> Any:
+        component = super().resolve_serializer(serializer, *args, **kwargs)
+        if component.schema and issubclass(serializer if isinstance(serializer, type) else type(serializer), Input):
+            component.schema["additionalProperties"] = False
+        return component
+
     def get_tags(self) -> list[str]:
         return [type(self.view).__module__.rpartition(".")[2]]
 

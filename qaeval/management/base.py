@@ -36,9 +36,20 @@ class Command(BaseCommand):
         for line in lines:
             print(line, file=sys.stderr)
 
+    def agrees(self, question: str, options: dict[str, Any]) -> bool:
+        """By --yes, or else at the keyboard."""
+        if options["yes"] or not sys.stdin.isatty():
+            return bool(options["yes"])
+        self.say(f"{question} Type yes to go on.")
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
+
 
 def add_study(parser: CommandParser) -> None:
     parser.add_argument("study", metavar="STUDY", help="the study's short name")
+
+
+def add_workers(parser: CommandParser) -> None:
+    parser.add_argument("workers", metavar="WORKER", nargs="+", help="a pseudonym from an export, or a worker's own id")
 
 
 def add_view(parser: CommandParser) -> None:
@@ -55,6 +66,16 @@ def add_default_sentences(parser: CommandParser) -> None:
         type=whole_number(1, 50),
         help="the length of an extract for documents from neither CNN (3) nor DailyMail (4); at first 3",
     )
+
+
+def pair(example: str) -> Callable[[str], tuple[str, str]]:
+    def parse(text: str) -> tuple[str, str]:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise ArgumentTypeError(f"write {example}")
+        return name.strip(), value.strip()
+
+    return parse
 
 
 def whole_number(lowest: int, highest: int) -> Callable[[str], int]:

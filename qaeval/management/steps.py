@@ -18,8 +18,18 @@ from qaeval.studies.results import caveats, results
 from summarizers.rouge import METRICS
 
 
-def generate(study: Study, systems: Sequence[str], wait: Callable[[Sequence[Job], str], None], **options: Any) -> None:
-    wait(jobs := generation.request(study, systems, options), "Generating summaries")
+def generate(
+    study: Study,
+    systems: Sequence[str],
+    wait: Callable[[Sequence[Job], str], None],
+    replace: bool = False,
+    **options: Any,
+) -> None:
+    jobs = generation.add(study, systems, options, replace=replace)
+    for job in jobs:
+        if job.target.rpartition("@")[0] in systems and job.target not in systems:
+            print(f"The new word budget is the system {job.target}. --replace changes a budget.", file=sys.stderr)
+    wait(jobs, "Generating summaries")
     if failed := list(generation.failures(study).filter(system__name__in=[job.target for job in jobs])):
         lines = [f"{count(len(failed), 'summary', 'summaries')} failed. The same command tries those again."]
         lines += [f"{summary.system} on {summary.document}: {summary.error}" for summary in failed[:20]]
@@ -31,6 +41,7 @@ def tell_marketplace(study: Study, job: Job | None) -> list[str]:
     if job:
         with services.job_waiter() as wait:
             wait([job], "Syncing with the marketplace")
+        study.refresh_from_db()
     return registry.of(study).status(study)
 
 

@@ -1,17 +1,19 @@
 """What a recruiter must provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from datetime import timedelta
+from decimal import Decimal
 from typing import Any, ClassVar
 
 from django import forms
 from django.conf import settings
+from django.db.models import QuerySet
 
 from qaeval import home
 from qaeval.errors import QaevalError
-from qaeval.models import LedgerEntry, Study, Submission
+from qaeval.models import Hit, LedgerEntry, Study, Submission
 from qaeval.phrases import count
 from qaeval.recruiters.quotes import Quote
 from qaeval.studies.core import jobs
@@ -31,10 +33,39 @@ class Plan:
     quote: Quote | None = None
 
 
+@dataclass(frozen=True)
+class Action:
+    """Something that only one marketplace offers. Each becomes a button, an API route and a flag of `qaeval sync`."""
+
+    name: str
+    route: str
+    label: str
+    help: str
+    run: Callable[..., list[str]]
+    """Takes the study, then the file if it `takes_file`, and the actor. It returns notes for the user."""
+    is_due: Callable[[Study], bool]
+    """Whether the Money tab shows it."""
+    takes_file: bool = False
+
+
+@dataclass
+class Found:
+    """What a marketplace remembers of a study's spending."""
+
+    places: dict[Hit | None, int] = field(default_factory=dict)
+    """For each listing that has a row here, and under None for the rest."""
+    bonuses: dict[Submission, list[Decimal]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
 class Recruiter(ABC):
+    """Its folder has its name, and holds its `urls` and, for a marketplace, its `standin`."""
+
     name: ClassVar[str]
     label: ClassVar[str]
     description: ClassVar[str]
+    recruited: ClassVar[str] = ""
+    """How a methods paragraph ends "Workers were recruited"."""
     options_form: ClassVar[type[forms.Form]]
     """The choices at launch. The admin shows it, and the command line makes a flag of each field."""
     rejection_categories: ClassVar[dict[str, str]] = {}
@@ -70,6 +101,26 @@ class Recruiter(ABC):
 
 class Marketplace(Recruiter):
     """A recruiter that pays."""
+
+    credentials: ClassVar[str] = ""
+    """What the server needs in order to use it, in a word or two."""
+    usual_fee_rate: ClassVar[Decimal] = Decimal(0)
+    actions: ClassVar[tuple[Action, ...]] = ()
+
+    def has_credentials(self) -> bool:
+        return True
+
+    def check_credentials(self, study: Study) -> str:
+        """Raises if the study can't pay. Returns a warning if that can't be told without asking the marketplace."""
+        return ""
+
+    def to_paste(self, study: Study) -> dict[str, str]:
+        """Under their headings, the lists that the researcher must paste into the marketplace's site."""
+        return {}
+
+    def look_up(self, study: Study, submissions: QuerySet[Submission]) -> Found:
+        """After a restore: the places that were bought, and the bonuses that these submissions got."""
+        raise QaevalError(f"{self.label} can't be asked what was paid.")
 
     def syncs(self, study: Study) -> bool:
         return True

@@ -14,7 +14,7 @@ from qaeval.formats.output.typeset import Cell, Sheet
 from qaeval.models import Assignment, Document, Question, Study
 from qaeval.phrases import count
 from qaeval.recruiters import quotes
-from qaeval.recruiters.prolific.options import _FEE_RATES
+from qaeval.recruiters.registry import PLANNED_ON
 from qaeval.studies.lifecycle import checks
 from qaeval.studies.material import effort
 from qaeval.studies.results import results
@@ -83,7 +83,7 @@ def forecast(study: Study, pilot: Study | None = None, documents: int = 0, worke
     design = replace(design, systems=max(design.systems, 2))
     variances, basis = _variances(pilot, questions / design.documents)
     task, start = effort.task_seconds(study), effort.start_seconds(study)
-    now, each, fee = design.documents, design.workers_per_summary, _FEE_RATES["academic"]
+    now, each, fee = design.documents, design.workers_per_summary, PLANNED_ON.usual_fee_rate
     sizes = [(now, each), (now, each * 2), (now * 2, each), (now * 2, (each + 1) // 2), (now * 4, each)]
     options = []
     for size in dict.fromkeys([*sizes, (documents or now, workers or each)]):
@@ -93,7 +93,8 @@ def forecast(study: Study, pilot: Study | None = None, documents: int = 0, worke
         options.append(Option(*size, other.tasks, next(found), next(found), money.rounded_up(pay * (1 + fee))))
     pricing = (
         f"Costs are for {count(design.systems, 'system')}, at an estimated {task} seconds a task, "
-        f"{money.text(quotes.RECOMMENDED_HOURLY[CURRENCY], CURRENCY)} an hour and Prolific's academic fee of {fee:.0%}."
+        f"{money.text(quotes.RECOMMENDED_HOURLY[CURRENCY], CURRENCY)} an hour and "
+        f"{PLANNED_ON.label}'s academic fee of {fee:.0%}."
     )
     return Forecast(options, basis, pricing, pilot)
 

@@ -1,11 +1,12 @@
-"""The recruiters by name, and launching and rejecting through one."""
+"""The recruiters by name, and what is done through one. No other module imports a recruiter's folder."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from qaeval.errors import QaevalError
+from qaeval.formats.files.reading import Source
 from qaeval.models import Job, Study, Submission
-from qaeval.recruiters.base import Plan, Recruiter
+from qaeval.recruiters.base import Action, Marketplace, Plan, Recruiter
 from qaeval.recruiters.link.recruiter import LinkRecruiter
 from qaeval.recruiters.mturk.recruiter import MTurkRecruiter
 from qaeval.recruiters.prolific.recruiter import ProlificRecruiter
@@ -15,6 +16,10 @@ from qaeval.studies.lifecycle import lifecycle
 from qaeval.studies.pay import payments
 
 RECRUITERS: dict[str, Recruiter] = {r.name: r for r in (LinkRecruiter(), ProlificRecruiter(), MTurkRecruiter())}
+MARKETPLACES = {name: recruiter for name, recruiter in RECRUITERS.items() if isinstance(recruiter, Marketplace)}
+ACTIONS = [action for marketplace in MARKETPLACES.values() for action in marketplace.actions]
+PLANNED_ON = MARKETPLACES["prolific"]
+"""Whose fee a plan assumes, before a recruiter is chosen."""
 
 
 def of(study: Study) -> Recruiter:
@@ -53,7 +58,7 @@ def launch(
         terms = {"currency": quote.currency, "budget": quote.budget}
     with locked(study):
         if study.is_draft:
-            lifecycle.launch(study, via, planned.options, actor, **terms)
+            lifecycle.launch(study, via, planned.options | {lifecycle.RECRUITED: recruiter.recruited}, actor, **terms)
             recruiter.launched(study)
         elif study.recruiter != via or not study.is_open:
             raise QaevalError(f"{study.slug} was already launched via {study.recruiter}, and is {study.state}.")
@@ -66,9 +71,33 @@ def request_sync(study: Study) -> Job:
     return jobs.enqueue(study, Job.Kind.SYNC)
 
 
+def worker_url(study: Study, base_url: str) -> str:
+    """The address to hand out, if there is one that people can use."""
+    return "" if study.is_draft or study.simulated else of(study).worker_url(study, base_url)
+
+
+def paying(study: Study) -> Marketplace:
+    payments.require_paid(study)
+    return MARKETPLACES[study.recruiter]
+
+
+def act(study: Study, action: Action, actor: str, file: Source | None = None) -> list[str]:
+    if action not in (marketplace := paying(study)).actions:
+        raise QaevalError(f'{study.slug} runs on {marketplace.label}, where "{action.label}" doesn\'t apply.')
+    return action.run(study, file, actor) if action.takes_file else action.run(study, actor)
+
+
 def reject(study: Study, submissions: Sequence[Submission], message: str, category: str, actor: str) -> int:
-    of(study).check_rejection(study, submissions, message.strip(), category)
-    return payments.reject(study, submissions, message, category, actor)
+    """Those that don't await review are left alone."""
+    awaiting = [submission for submission in submissions if submission.status == Submission.Status.SUBMITTED]
+    paying(study).check_rejection(study, awaiting, message.strip(), category)
+    return payments.reject(study, awaiting, message, category, actor)
+
+
+def request_return(study: Study, submissions: Sequence[Submission], message: str, actor: str) -> int:
+    if not (marketplace := paying(study)).can_request_returns:
+        raise QaevalError(f"{marketplace.label} has no way to ask for a return.")
+    return payments.request_return(study, submissions, message, actor)
 
 
 def _keep_people_apart(study: Study, rehearsal: bool) -> None:

@@ -11,6 +11,8 @@ from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
+from qaeval.recruiters.visitors import Visitor
+
 THROTTLE, ERROR, LOST, TIMEOUT = FAULTS = ("throttle", "error", "lost", "timeout")
 """A 429 and a 5xx before the action; a 5xx after it took effect; and no reply at all after it took effect."""
 _STYLE = "body{font-family:sans-serif;margin:1rem}iframe{width:100%;height:80vh;border:1px solid #888;margin-top:1rem}"
@@ -66,6 +68,11 @@ class Server(ThreadingHTTPServer):
 
     def respond(self, request: "Request", body: str) -> Reply | None:
         """None is no reply at all."""
+        raise NotImplementedError
+
+    @staticmethod
+    def lead(visitor: Visitor, url: str) -> bool:
+        """Take a visitor through what the site at `url` offers them. Says whether it offered anything."""
         raise NotImplementedError
 
     def with_faults(self, operation: str, act: Callable[[], Reply], throttled: Reply, failed: Reply) -> Reply | None:

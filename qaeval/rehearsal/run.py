@@ -6,13 +6,12 @@ from contextlib import ExitStack
 from itertools import count
 
 import httpx
+from django.utils.module_loading import import_string
 from tqdm import tqdm
 
 from qaeval.errors import QaevalError
 from qaeval.models import Job, Study
 from qaeval.recruiters import registry, standins
-from qaeval.recruiters.mturk import standin as mturk
-from qaeval.recruiters.prolific import standin as prolific
 from qaeval.rehearsal import marker
 from qaeval.rehearsal.crowd import SimulatedWorker
 from qaeval.studies.core import access
@@ -20,7 +19,9 @@ from qaeval.studies.lifecycle import lifecycle
 from qaeval.workers import tokens
 
 ACTOR = "rehearsal"
-STAND_INS: dict[str, type[standins.Server]] = {"mturk": mturk.StandIn, "prolific": prolific.StandIn}
+STAND_INS: dict[str, type[standins.Server]] = {
+    name: import_string(f"qaeval.recruiters.{name}.standin.StandIn") for name in registry.MARKETPLACES
+}
 
 
 def rehearse(
@@ -40,7 +41,7 @@ def rehearse(
         options = {"endpoint": standin.endpoint} if standin else {}
         if publishing := registry.launch(study, via, options, base_url, actor=ACTOR, rehearsal=True):
             wait([publishing], "Publishing")
-        _send_crowd(study, standin.url if standin else "", base_url, seed, wait)
+        _send_crowd(study, standin, base_url, seed, wait)
         if closing := lifecycle.move(study, "close", ACTOR):
             wait([closing], "Syncing and approving")
     marker.mark_everything(study)
@@ -48,7 +49,7 @@ def rehearse(
 
 
 def _send_crowd(
-    study: Study, marketplace_url: str, base_url: str, seed: int, wait: Callable[[Sequence[Job], str], None]
+    study: Study, standin: standins.Server | None, base_url: str, seed: int, wait: Callable[[Sequence[Job], str], None]
 ) -> None:
     """Workers come one after another, so the same seed gives the same table."""
     unfilled = study.slots.filter(filled=False)
@@ -61,13 +62,10 @@ def _send_crowd(
             if not unfilled.exists():
                 return
             worker = SimulatedWorker(f"SIMULATED{number:03}", client, seed, bar.update)
-            if study.recruiter == "mturk":
-                worker.work_through_hits(marketplace_url)
-            elif study.recruiter == "prolific":
-                if not worker.work_through_bundle(marketplace_url):
-                    wait([registry.request_sync(study)], "Adding places")
-                    worker.work_through_bundle(marketplace_url)
-            else:
+            if standin is None:
                 worker.work_through_link(registry.of(study).worker_url(study, base_url))
+            elif not standin.lead(worker, standin.url):
+                wait([registry.request_sync(study)], "Adding places")
+                standin.lead(worker, standin.url)
             if not worker.tasks_done:
                 raise QaevalError(f"A new simulated worker found no task, with {unfilled.count()} still open.")

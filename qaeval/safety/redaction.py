@@ -9,15 +9,8 @@ from django.conf import settings
 
 HIDDEN = "[hidden]"
 
-_VARIABLES = (
-    "PROLIFIC_API_TOKEN",
-    "AWS_ACCESS_KEY_ID",
-    "AWS_SECRET_ACCESS_KEY",
-    "AWS_SESSION_TOKEN",
-    "HF_TOKEN",
-    "PGPASSWORD",
-    "QAEVAL_SECRET_KEY",
-)
+_SECRET_VARIABLE = re.compile(r"(TOKEN|PASSWORD|SECRET|_KEY|_KEY_ID)$")
+"""Secrets are known by their names in the environment, so a new marketplace's are hidden unasked."""
 _URL_VARIABLES = ("DATABASE_URL", "CELERY_BROKER_URL")
 _SHORTEST = 8
 """Hiding a password such as "qaeval" wherever it occurs would garble messages, and so give it away."""
@@ -52,7 +45,7 @@ class Formatter(logging.Formatter):
 
 
 def _secrets() -> set[str]:
-    found = {os.environ.get(name, "").strip() for name in _VARIABLES}
+    found = {value.strip() for name, value in os.environ.items() if _SECRET_VARIABLE.search(name)}
     for name in _URL_VARIABLES:
         if match := re.search(_URL_PASSWORD, os.environ.get(name, "")):
             found |= {match[2], unquote(match[2])}

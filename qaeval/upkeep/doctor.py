@@ -5,7 +5,6 @@ import shutil
 import time
 from collections.abc import Iterator
 from datetime import timedelta
-from pathlib import Path
 
 from django.conf import settings
 from django.db import DatabaseError, connection
@@ -21,12 +20,11 @@ from qaeval.errors import QaevalError
 from qaeval.models import Job, LedgerEntry, Study
 from qaeval.phrases import count, listing
 from qaeval.recruiters import address, registry
-from qaeval.recruiters.prolific import client as prolific
 from qaeval.runtime import celery_worker
 from qaeval.studies.core import jobs
+from qaeval.studies.pay import budget
 from qaeval.upkeep import model_files, tables
 from qaeval.upkeep.findings import Finding, Level
-from qaeval.upkeep.precautions import HELD_BUDGET
 
 _LATE = timedelta(minutes=1)
 _SECONDS_FOR_A_WORKER = 3.0
@@ -144,10 +142,12 @@ def _jobs() -> Iterator[Finding]:
 
 def _money(studies: list[Study]) -> Iterator[Finding]:
     for study in studies:
-        if HELD_BUDGET in study.recruiter_options and not study.budget:
+        if budget.is_held(study) and not study.budget:
             yield Finding("warning", "money", f"{study.slug} is on hold after a restore. Its log says what to do.")
         if unclear := study.ledger.filter(state=LedgerEntry.State.UNCLEAR).count():
-            yield Finding("warning", "money", f"{study.slug} has {count(unclear, 'call')} to decide on its Money tab.")
+            yield Finding(
+                "warning", "money", f"{study.slug} has {count(unclear, 'payment')} to check on its Money tab."
+            )
 
 
 def _web_server(*, needed: bool) -> Finding:
@@ -175,19 +175,11 @@ def _public_url(online: bool) -> Finding:
 
 
 def _credentials(live: list[Study]) -> Iterator[Finding]:
-    """boto3's own search for keys would ask the cloud's metadata service."""
-    aws_file = Path(os.environ.get("AWS_SHARED_CREDENTIALS_FILE") or "~/.aws/credentials").expanduser()
-    aws = bool(os.environ.get("AWS_SECRET_ACCESS_KEY") or os.environ.get("AWS_PROFILE") or aws_file.is_file())
-    found = {"Prolific token": bool(os.environ.get(prolific.TOKEN_VARIABLE, "").strip()), "AWS keys": aws}
-    yield Finding(
-        "ok", "credentials", " ".join(f"{name}: {'set' if has else 'not set'}." for name, has in found.items())
-    )
+    found = [f"{m.credentials}: {'set' if m.has_credentials() else 'not set'}." for m in registry.MARKETPLACES.values()]
+    yield Finding("ok", "credentials", " ".join(found))
     for study in (study for study in live if registry.of(study).syncs(study)):
-        endpoint = study.recruiter_options["endpoint"]
-        if study.recruiter == "mturk" and not (aws or address.is_loopback(endpoint)):
-            yield Finding("warning", "credentials", f"{study.slug} needs AWS keys, unless this machine has a role.")
-        elif study.recruiter == "prolific":
-            try:
-                prolific.token_for(endpoint)
-            except QaevalError as error:
-                yield Finding("problem", "credentials", f"{study.slug} can't pay. {error}")
+        try:
+            if doubt := registry.paying(study).check_credentials(study):
+                yield Finding("warning", "credentials", doubt)
+        except QaevalError as error:
+            yield Finding("problem", "credentials", f"{study.slug} can't pay. {error}")

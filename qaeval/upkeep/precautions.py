@@ -8,19 +8,18 @@ from django.utils import timezone
 from qaeval import money
 from qaeval.models import Assignment, LedgerEntry, Participation, Study
 from qaeval.phrases import listing
-from qaeval.recruiters import registry
+from qaeval.recruiters import reconciling, registry
 from qaeval.studies.core.access import log
 from qaeval.studies.pay import ledger
+from qaeval.studies.pay.budget import HELD_BUDGET
 from qaeval.upkeep import tables
 
 Kind, State = LedgerEntry.Kind, LedgerEntry.State
 ACTOR = "restore"
-HELD_BUDGET = "budget_before_restore"
-"""Among a study's recruiter options, until it is reconciled."""
 
 
 def retire_ids(made_at: datetime) -> None:
-    """These ids are in workers' signed links and MTurk's request tokens, so no new row may get a lost row's.
+    """These ids are in workers' signed links and marketplaces' request tokens, so no new row may get a lost row's.
 
     The gap grows with time, which also keeps two restores of one backup apart.
     """
@@ -34,12 +33,13 @@ def hold_spending(made_at: datetime) -> list[str]:
     notes, studies = [], Study.objects.filter(simulated=False).order_by("pk")
     for study in studies.exclude(currency=""):
         _doubt_the_planned(study, made_at)
+        study.recruiter_options.pop(reconciling.REQUESTED_BY, None)
         if study.budget:
             study.recruiter_options[HELD_BUDGET] = str(study.budget)
         step = (
-            f"Run `qaeval reconcile {study.slug}`"
+            f"Reconcile it on its Money tab, or run `qaeval reconcile {study.slug}`"
             if registry.of(study).syncs(study)
-            else "Compare its ledger with the bonuses on Prolific, and set the budget again on the Money tab"
+            else f"Compare its ledger with the bonuses on {registry.of(study).label}, and set its budget again"
         )
         was = money.text(study.budget or money.ZERO, study.currency)
         held = f"{'is paused, and ' * study.is_open}has a budget of 0 instead of {was}"
@@ -65,7 +65,7 @@ def _doubt_the_planned(study: Study, made_at: datetime) -> None:
             if entry.kind != Kind.PREPARE:  # A second draft costs nothing, so that needs no person.
                 entry.state, entry.sent_at = State.UNCLEAR, made_at
                 entry.error = "This was planned when the backup was made. It may or may not have been sent since."
-            if entry.kind == Kind.BONUS:  # Prolific's bonuses are confirmed by counting those of the same amount.
+            if entry.kind == Kind.BONUS:  # A bonus may be confirmed by counting those of the same amount.
                 entry.detail["alike_before"] = alike[entry.submission_id, entry.amount]
             entry.save()
         alike[entry.submission_id, entry.amount] += entry.kind == Kind.BONUS

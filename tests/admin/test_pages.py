@@ -4,12 +4,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from qaeval.admin.base import page_url
-from qaeval.admin.next_step import next_step
 from qaeval.admin.study import PAGES
 from qaeval.models import AnswerGroup, Question, Study, Summary
 from qaeval.recruiters import registry
 from qaeval.studies.core import access
 from qaeval.studies.lifecycle import lifecycle
+from qaeval.studies.lifecycle.steps import next_step
 from qaeval.studies.marking import marking
 from qaeval.studies.publishing import exports
 from tests.support import factories

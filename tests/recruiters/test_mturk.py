@@ -11,8 +11,7 @@ from django.utils import timezone
 from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Hit, Job, LedgerEntry, Slot, Study, Submission
 from qaeval.recruiters import registry
-from qaeval.recruiters.mturk import client
-from qaeval.recruiters.mturk.recruiter import delete_hits
+from qaeval.recruiters.mturk import client, hits
 from qaeval.recruiters.mturk.standin import api
 from qaeval.studies.core import jobs
 from qaeval.studies.crowd import counting
@@ -270,9 +269,9 @@ def test_a_bonus_whose_token_has_expired_goes_to_a_person(standin, settings):
 def test_hits_are_deleted_once_everything_is_decided(standin):
     study = launch(standin)
     with pytest.raises(QaevalError, match="Close the study"):
-        delete_hits(study, "")
+        hits.delete(study, "")
     lifecycle.move(study, "close")
     standin.faults.planned.append(("DeleteHIT", "lost"))
-    delete_hits(study, "")
+    hits.delete(study, "")
     assert (standin.market.hits, sync(study).due_at) == ({}, None)
     assert "2 deleted" in registry.of(study).status(study)[0]

@@ -5,13 +5,16 @@ from decimal import Decimal
 import pytest
 from django.core.management import call_command
 
+from qaeval.admin.base import page_url
 from qaeval.errors import QaevalError
 from qaeval.models import Hit, Study
 from qaeval.recruiters import registry
 from qaeval.recruiters.mturk.syncing import plan_hit
 from qaeval.studies.core import jobs
+from qaeval.studies.core.roles import Role
 from qaeval.studies.crowd import counting
 from qaeval.studies.pay import budget, ledger, payments
+from tests.api.support import STUDY, caller
 from tests.support.crowds import BASE, MTurkCrowd, ProlificCrowd
 from tests.support.factories import draft
 
@@ -113,6 +116,42 @@ def test_a_hit_from_after_the_backup_is_expired_and_counted(standin, file, capsy
     call_command("reconcile", "study")
     assert (budget.spending(study), second in capsys.readouterr().out) == (spent, True)
     assert not crowd.market.can_accept(crowd.market.hits[second], "A1")
+
+
+@pytest.mark.parametrize("door", ["admin", "api"])
+def test_the_admin_and_the_api_reconcile_too(crowd, file, client, door):
+    api = caller("colleague", study := launch(crowd), Role.COLLABORATOR)
+    crowd.work(1)
+    registry.request_sync(study)
+    call_command("backup", file)
+    payments.bonus(study, {study.submissions.get(): Decimal("0.50")}, "Thank you.", "later", "")
+    registry.request_sync(study)
+    spent, study = budget.spending(study), restore(file)
+    client.force_login(api.user)
+    assert "Reconcile the payments" in client.get(page_url(study, "change")).text
+    money = page_url(study, "money")
+    assert 'value="reconcile"' in client.get(money).text
+    for refused in (False, True):
+        if door == "admin":
+            reply = client.post(money, {"action": "reconcile"}, follow=True)
+        else:
+            reply = api.post(STUDY + "money/reconcile/")
+        assert ("nothing to reconcile" in reply.text) == refused
+    study.refresh_from_db()
+    assert (study.budget, budget.spending(study), study.events.first().actor) == (20, spent, "colleague")
+    assert 'value="reconcile"' not in client.get(money).text
+
+
+def test_a_study_stays_on_hold_until_the_marketplace_answers(prolific, file):
+    launch(ProlificCrowd(prolific))
+    call_command("backup", file)
+    study, prolific.faults.rate = restore(file), 1.0
+    with pytest.raises(QaevalError, match="failed"):
+        call_command("reconcile", "study")
+    assert Study.objects.get().budget == 0
+    prolific.faults.rate = 0.0
+    registry.request_sync(study)
+    assert Study.objects.get().budget == 20
 
 
 def test_a_planned_move_holds_nothing(standin, file):

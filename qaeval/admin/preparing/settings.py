@@ -15,7 +15,7 @@ from qaeval.studies.lifecycle import configuration
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Study
-        fields = [*configuration.ALWAYS_EDITABLE, *configuration.FROZEN_AT_LAUNCH]
+        fields = configuration.SETTINGS
         widgets = {name: forms.Textarea({"rows": 7}) for name in ("instructions", "consent", "rubric")} | {
             "notes": forms.Textarea({"rows": 2})
         }
@@ -26,11 +26,7 @@ class SettingsForm(forms.ModelForm):
             self.fields[name].disabled = self.is_bound and name not in self.data
 
     def values(self) -> dict[str, Any]:
-        """The editable fields. Browsers send line ends as CR LF, which is no change."""
-        cleaned = {name: value for name, value in self.cleaned_data.items() if not self.fields[name].disabled}
-        return {
-            name: value.replace("\r\n", "\n") if isinstance(value, str) else value for name, value in cleaned.items()
-        }
+        return {name: value for name, value in self.cleaned_data.items() if not self.fields[name].disabled}
 
 
 class Settings(StudyPage):
@@ -40,8 +36,8 @@ class Settings(StudyPage):
     def form(self) -> SettingsForm:
         # A form writes to its instance while validating, so it gets one of its own.
         form = SettingsForm(self.posted("save"), instance=Study.objects.get(pk=self.study.pk))
-        for name in configuration.FROZEN_AT_LAUNCH:
-            form.fields[name].disabled = not self.study.is_draft
+        for name in form.fields.keys() - configuration.editable(self.study):
+            form.fields[name].disabled = True
         return form
 
     def context(self) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.contrib import messages
 
-from qaeval import home
 from qaeval.admin.base import DocumentPage
 from qaeval.admin.uploads import TakesUploads
 from qaeval.errors import QaevalError
@@ -16,7 +15,7 @@ from qaeval.studies.material import generation, presentation, summaries
 from summarizers.labels import Labels
 from summarizers.objectives import registry as objectives
 from summarizers.optimizers import OPTIMIZERS
-from summarizers.settings import DEFAULT_WORDS, OPTIONS
+from summarizers.settings import OPTIONS
 
 _COMPOSED = ("objective", "optimizer", "words")
 
@@ -44,25 +43,18 @@ class Systems(TakesUploads):
     def do_generate(self) -> None:
         if not (names := [name.strip() for name in self.request.POST.getlist("systems") if name.strip()]):
             raise QaevalError("Tick at least one system, or type its name.")
-        known = set(self.study.systems.filter(generated=True).values_list("name", flat=True))
-        roles.check_paths(self.user, set(names) - known)
-        generation.request(self.study, names)
+        generation.add(self.study, names, user=self.user)
 
     def do_compose(self) -> None:
-        """Add the system that an objective and an optimizer make. At another budget it is another system."""
+        """Add the system that an objective and an optimizer make."""
         objective, optimizer, words = (self.request.POST.get(name, "").strip() for name in _COMPOSED)
         name = objectives.PREFIX + objective + (f"/{optimizer}" if optimizer else "")
-        twin = self.study.systems.filter(name=name).first()
-        if twin and words.isalnum() and str(twin.options.get("words", DEFAULT_WORDS)) != words:
-            name += f"@{words}"
-        generation.request(self.study, [name], {"words": words} if words else {})
+        generation.add(self.study, [name], {"words": words} if words else {}, user=self.user)
 
     def do_configure(self) -> None:
         system = self.chosen(self.study.systems.filter(generated=True))
         options = {field["name"]: field["value"] for field in self._option_fields(system)}
-        if options.get("checkpoint") and options["checkpoint"] not in _checkpoints(system):
-            raise QaevalError("Choose one of the listed checkpoints.")
-        generation.request(self.study, [system.name], options)
+        generation.add(self.study, [system.name], options, replace=True, user=self.user)
 
     def _option_fields(self, system: System) -> list[dict[str, Any]]:
         """The system's options with their values: as just typed, or else as stored."""
@@ -86,11 +78,7 @@ class Systems(TakesUploads):
 
 
 def _checkpoints(system: System) -> dict[str, str]:
-    """Each path that the form may set, with its name. A page never names other files of the server."""
-    paths = [
-        *map(str, sorted(home.directory("models").resolve().glob("*.safetensors"))),
-        system.options.get("checkpoint"),
-    ]
+    paths = [*roles.checkpoints(), system.options.get("checkpoint")]
     return {"": "The shipped one"} | {path: Path(path).name for path in paths if path}
 
 

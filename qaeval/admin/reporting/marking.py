@@ -88,8 +88,7 @@ class Marking(StudyPage):
 
     def do_rubric(self) -> None:
         self.require(Role.COLLABORATOR)
-        rubric = self.request.POST.get("rubric", "").replace("\r\n", "\n").strip()
-        configuration.change(self.study, {"rubric": rubric}, self.actor)
+        configuration.change(self.study, {"rubric": self.request.POST.get("rubric", "")}, self.actor)
 
     def do_suggest(self) -> None:
         self.require(Role.COLLABORATOR)
@@ -97,9 +96,7 @@ class Marking(StudyPage):
 
     def do_choose(self) -> None:
         self.require(Role.COLLABORATOR)
-        if (mode := self.request.POST.get("marking")) not in Study.Marking.values:
-            raise Http404
-        configuration.change(self.study, {"marking": mode}, self.actor)
+        configuration.change(self.study, {"marking": self.request.POST.get("marking", "")}, self.actor)
 
     def _figures(self) -> dict[str, Any]:
         return {

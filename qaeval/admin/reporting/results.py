@@ -29,7 +29,7 @@ class ViewsResults(StudyPage):
 
     @cached_property
     def view(self) -> exports.View:
-        return exports.View(**{flag: flag in self.request.GET for flag in vars(exports.View())})
+        return exports.View(**{flag: self.switch(flag) for flag in vars(exports.View())})
 
     @cached_property
     def found(self) -> Findings:
@@ -86,7 +86,7 @@ class Answers(ViewsResults):
             "document": asked.get("document"),
             "source": asked.get("source"),
             "question": int(asked["question"][:18]) if "question" in asked else None,
-            "unmarked": "unmarked" in asked,
+            "unmarked": self.switch("unmarked"),
             "without_exclusions": self.view.without_exclusions,
         }
         rows = evidence.answers(self.study, **chosen).select_related(

@@ -1,7 +1,9 @@
 """What a study has spent, the real hourly rate, and the ledger."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -11,12 +13,10 @@ from django.shortcuts import redirect
 from qaeval import money
 from qaeval.admin.base import StudyPage
 from qaeval.errors import QaevalError
-from qaeval.formats import limits
-from qaeval.formats.files.reading import Upload
-from qaeval.models import Hit, LedgerEntry
+from qaeval.models import Job, LedgerEntry
 from qaeval.phrases import count
-from qaeval.recruiters.mturk.recruiter import delete_hits
-from qaeval.recruiters.prolific import export
+from qaeval.recruiters import reconciling, registry
+from qaeval.recruiters.base import Action
 from qaeval.recruiters.quotes import MINIMUM_HOURLY, RECOMMENDED_HOURLY
 from qaeval.studies.pay import budget, ledger, payments
 
@@ -37,16 +37,20 @@ class Money(StudyPage):
         study = self.study
         if not study.currency:
             return {}
-        entries = study.ledger.select_related("submission__worker")
+        marketplace, entries = registry.paying(study), study.ledger.select_related("submission__worker")
         waiting = [(entry, ledger.choices(study, entry)) for entry in entries.filter(state__in=LedgerEntry.OPEN)]
         return self._rates() | {
             "sign": money.SYMBOLS[study.currency],
             "spending": budget.spending(study),
             "waiting": sorted(waiting, key=lambda pair: pair[0].state != LedgerEntry.State.UNCLEAR)[:100],
             "page": self.paged(entries.order_by("-pk")),
-            "by_hand": study.recruiter_options.get("by_hand"),
-            "to_paste": _to_paste([entry for entry, _ in waiting]),
-            "has_hits": Hit.objects.filter(document__study=study, deleted=False).exists(),
+            "marketplace": marketplace,
+            "by_hand": not marketplace.syncs(study),
+            "to_paste": marketplace.to_paste(study),
+            "actions": [action for action in marketplace.actions if action.is_due(study)],
+            "held": budget.is_held(study) and marketplace.syncs(study),
+            "reconciling": reconciling.REQUESTED_BY in study.recruiter_options,
+            "sync": study.jobs.filter(kind=Job.Kind.SYNC).first(),
         }
 
     def _rates(self) -> dict[str, Any]:
@@ -80,22 +84,14 @@ class Money(StudyPage):
             self.study, self.chosen(self.study.ledger.all()), self.request.POST.get("outcome", ""), self.actor
         )
 
-    def do_export(self) -> None:
-        if (file := self.request.FILES.get("file")) is None:
-            raise QaevalError("Choose a file first.")
-        limits.check_size(file.name or "the file", file.size or 0)
-        for line in export.load(self.study, Upload(file.name or "the file", file.read()), self.actor):
-            messages.success(self.request, line)
+    def do_reconcile(self) -> None:
+        reconciling.request(self.study, self.actor)
+        messages.success(self.request, "Asking the marketplace what was paid. The study's log will have the result.")
 
-    def do_delete_hits(self) -> None:
-        delete_hits(self.study, self.actor)
-        messages.success(self.request, "The HITs will be deleted at the next sync.")
+    def handler(self, name: str) -> Callable[[], HttpResponse | None] | None:
+        own = next((action for action in registry.ACTIONS if action.name == name), None)
+        return partial(self._act, own) if own else super().handler(name)
 
-
-def _to_paste(entries: list[LedgerEntry]) -> dict[str, str]:
-    """In the forms that Prolific's bulk boxes take."""
-    due = [(entry.kind, entry.submission.external_id, entry.amount) for entry in entries if entry.submission]
-    return {
-        "Approve in bulk": ",".join(key for kind, key, _ in due if kind == LedgerEntry.Kind.APPROVE),
-        "Bonuses in bulk": "\n".join(f"{key},{amount}" for kind, key, amount in due if kind == LedgerEntry.Kind.BONUS),
-    }
+    def _act(self, action: Action) -> None:
+        for note in registry.act(self.study, action, self.actor, self.uploaded() if action.takes_file else None):
+            messages.success(self.request, note)

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from qaeval.admin.base import StudyPage
@@ -34,9 +34,8 @@ class Workers(StudyPage):
         }
         if not self.item:
             return context | {"page": Paginator(people.rows(self.study), 100).get_page(self.request.GET.get("page"))}
-        worker, flagged = self._workers().get(), signals.of(self.study)
-        # In the order of documents: the order of arrival would hint at the system.
-        work = self._finished().order_by("document_id").prefetch_related("answers__question")
+        worker, flagged = get_object_or_404(people.of(self.study), pk=self.item), signals.of(self.study)
+        work = people.work(self.study, [worker.pk]).prefetch_related("answers__question")
         return context | {
             "worker": worker,
             "tasks": [(assignment, flagged.get(assignment.pk, ())) for assignment in work],
@@ -47,27 +46,18 @@ class Workers(StudyPage):
         self._report("Approving", payments.approve(self.study, self._submissions(), self.actor), "submission")
 
     def do_reject(self) -> None:
-        if self.study.is_draft:
-            raise Http404
-        awaiting = [
-            submission for submission in self._submissions() if submission.status == Submission.Status.SUBMITTED
-        ]
-        number = registry.reject(self.study, awaiting, self._typed("message"), self._typed("category"), self.actor)
+        reason, category = self._typed("message"), self._typed("category")
+        number = registry.reject(self.study, self._submissions(), reason, category, self.actor)
         self._report("Rejecting", number, "submission")
 
     def do_ask_return(self) -> None:
-        if self.study.is_draft or not registry.of(self.study).can_request_returns:
-            raise Http404
-        number = payments.request_return(self.study, self._submissions(), self._typed("message"), self.actor)
+        number = registry.request_return(self.study, self._submissions(), self._typed("message"), self.actor)
         self._report("Asking for the return of", number, "submission")
 
     def do_bonus(self) -> None:
-        """One for each worker, on their latest submission. The form's token makes a second click harmless."""
-        amount, occasion = typed_amount(self._typed("amount")), f"bonus {self._typed('occasion')[:32]}"
-        latest = {s.worker_id: s for s in self._submissions() if s.status != Submission.Status.ACTIVE}
-        number = payments.bonus(
-            self.study, dict.fromkeys(latest.values(), amount), self._typed("message"), occasion, self.actor
-        )
+        """The form's token makes a second click harmless."""
+        amount, message, token = typed_amount(self._typed("amount")), self._typed("message"), self._typed("occasion")
+        number = payments.bonus_each(self.study, self._submissions(), amount, message, token[:32], self.actor)
         self._report("Sending a bonus to", number, "worker")
 
     def do_pay_unpaid(self) -> None:
@@ -99,25 +89,22 @@ class Workers(StudyPage):
     def _typed(self, name: str) -> str:
         return self.request.POST.get(name, "").replace("\x00", "").replace("\r\n", "\n")
 
-    def _ticked(self) -> list[str]:
-        if not (ticked := [pk for pk in self.request.POST.getlist("ticked") if pk.isdecimal() and len(pk) < 18]):
+    def _ticked(self) -> list[int]:
+        if not (ticked := self.request.POST.getlist("ticked")):
             raise QaevalError(f"Tick at least one {'task' if self.item else 'worker'}.")
-        return ticked
+        return [int(pk) if pk.isdecimal() and len(pk) < 18 else 0 for pk in ticked]
+
+    def _worker_ids(self) -> list[int]:
+        return [self.item] if self.item else self._ticked()
 
     def _workers(self) -> QuerySet[Worker]:
-        workers = people.of(self.study).filter(pk__in=[self.item] if self.item else self._ticked())
-        if self.item and not workers.exists():
-            raise Http404
-        return workers
-
-    def _finished(self) -> QuerySet[Assignment]:
-        return self.study.assignments.filter(Assignment.SUBMITTED, worker__in=self._workers())
+        return people.chosen(self.study, self._worker_ids())
 
     def _work(self) -> QuerySet[Assignment]:
-        return self._finished().filter(pk__in=self._ticked()) if self.item else self._finished()
+        return people.work(self.study, self._worker_ids(), self._ticked() if self.item else ())
 
     def _submissions(self) -> list[Submission]:
-        return list(self.study.submissions.filter(worker__in=self._workers()).select_related("worker"))
+        return people.submissions(self.study, self._worker_ids())
 
     def _report(self, verb: str, number: int, noun: str) -> None:
         if number:

@@ -10,11 +10,11 @@ from rest_framework.serializers import CharField, ChoiceField, ModelSerializer, 
 from qaeval.api.base import Route, StudyRoute, operation
 from qaeval.api.fields import Input
 from qaeval.models import Event, Study
-from qaeval.studies.core import roles
+from qaeval.studies.core import access, roles
 from qaeval.studies.core.roles import Role
 from qaeval.studies.lifecycle import configuration, lifecycle
+from qaeval.studies.lifecycle.configuration import SETTINGS
 
-_SETTINGS = [*configuration.ALWAYS_EDITABLE, *configuration.FROZEN_AT_LAUNCH]
 _FOR_MARKERS = ("slug", "name", "role", "simulated")
 _ROLES = {role.name.lower(): role for role in (Role.OWNER, Role.COLLABORATOR, Role.MARKER)}
 
@@ -26,7 +26,7 @@ class StudySerializer(ModelSerializer):
 
     class Meta:
         model = Study
-        read_only_fields = ["state", "recruiter", "created_at", "launched_at", *(n for n in _SETTINGS if n != "name")]
+        read_only_fields = ["state", "recruiter", "created_at", "launched_at", *(n for n in SETTINGS if n != "name")]
         fields = [*_FOR_MARKERS, *read_only_fields]
 
     def to_representation(self, study: Study) -> dict[str, Any]:
@@ -46,7 +46,7 @@ class NewStudySerializer(Input, ModelSerializer):
 class SettingsSerializer(Input, ModelSerializer):
     class Meta:
         model = Study
-        fields = _SETTINGS
+        fields = SETTINGS
 
 
 class CloneSerializer(Input):
@@ -77,10 +77,10 @@ class Studies(Route):
         return with_roles(self.user)
 
     @operation(body=NewStudySerializer, reply=StudySerializer, status=201)
-    def post(self, slug: str, name: str = "", **design: int) -> Study:
+    def post(self, slug: str, **fields: Any) -> Study:
         """Create a draft, which you then own."""
         require_creator(self.user)
-        return with_roles(self.user).get(pk=roles.create(self.user, slug, name or slug, **design).pk)
+        return with_roles(self.user).get(pk=access.create(slug, self.user, self.actor, **fields).pk)
 
 
 class OneStudy(StudyRoute):

@@ -6,6 +6,7 @@ from oracles import registry
 from qaeval.management import base, steps, system_flags
 from qaeval.runtime import services
 from qaeval.studies.core import access
+from qaeval.studies.lifecycle import configuration
 from qaeval.studies.material import generation
 
 
@@ -21,12 +22,15 @@ class Command(base.Command):
             help=", ".join([*registry.names(), generation.CONTROL.name]),
         )
         system_flags.add(parser)
+        parser.add_argument(
+            "--replace",
+            action="store_true",
+            help="with --words: change a system's budget, instead of adding NAME@WORDS",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        study = access.get(options["study"])
+        study, length = access.get(options["study"]), options["default_sentences"]
         with services.job_waiter() as wait:
-            if options["default_sentences"] and (
-                again := generation.set_default_sentences(study, options["default_sentences"])
-            ):
+            if length and (again := configuration.change(study, {"default_sentences": length}, base.ACTOR)):
                 wait(again, "Redoing summaries at the new length")
-            steps.generate(study, options["systems"], wait, **system_flags.given(options))
+            steps.generate(study, options["systems"], wait, options["replace"], **system_flags.given(options))

@@ -1,4 +1,3 @@
-import sys
 from typing import Any
 
 from django import forms
@@ -55,21 +54,15 @@ class Command(base.Command):
             return
         if quote:
             self.say(*_describe(quote))
-            if not (options["yes"] or self._agrees()):
+            if not self.agrees("Launch and pay?", options):
                 raise QaevalError("Nothing was launched. To agree to this cost, add --yes.")
             agreed_cost = str(quote.cost)
         job = registry.launch(study, via, choices, public_url(), actor=base.ACTOR, agreed_cost=agreed_cost)
         self.say(
             checks.Design.of(study), *steps.tell_marketplace(study, job), "Keep `qaeval serve` running for workers."
         )
-        if url := registry.of(study).worker_url(study, public_url()):
+        if url := registry.worker_url(study, public_url()):
             print(url)
-
-    def _agrees(self) -> bool:
-        if not sys.stdin.isatty():
-            return False
-        self.say("Launch and pay? Type yes to go on.")
-        return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def _describe(quote: Quote) -> list[str]:

@@ -1,6 +1,5 @@
 import gc
 import json
-from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +29,7 @@ class Command(base.Command):
         parser.add_argument(
             "--field",
             metavar="FIELD=COLUMN",
-            type=_field,
+            type=base.pair("FIELD=COLUMN, such as article=body"),
             action="append",
             default=[],
             help="the column that holds a field, such as article=body; nothing after = leaves the field out",
@@ -88,10 +87,3 @@ class Command(base.Command):
         if preview.columns:
             self.say("Columns: " + ", ".join(f"{ours}={theirs}" for ours, theirs in preview.columns.items()))
         self.say(preview.outcome, *preview.warnings, "This was a preview. Nothing was stored.")
-
-
-def _field(text: str) -> tuple[str, str]:
-    ours, equals, theirs = text.partition("=")
-    if not equals:
-        raise ArgumentTypeError("write FIELD=COLUMN, such as article=body")
-    return ours.strip(), theirs.strip()

@@ -3,9 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from qaeval.management import base, steps
-from qaeval.recruiters import registry
+from qaeval.recruiters import reconciling
 from qaeval.studies.core import access
-from qaeval.upkeep import reconciling
 
 
 class Command(base.Command):
@@ -16,8 +15,7 @@ class Command(base.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         study = access.get(options["study"])
-        reconciling.require_restored(study)
-        steps.tell_marketplace(study, registry.request_sync(study))
-        print(*reconciling.reconcile(study, base.ACTOR), *registry.of(study).status(study), sep="\n")
+        status = steps.tell_marketplace(study, reconciling.request(study, base.ACTOR))
+        print(reconciling.outcome(study), *status, sep="\n")
         if study.state == study.State.PAUSED:
             self.say(f"Look at its Money and Workers tabs. To carry on, run: qaeval resume {study.slug}")

@@ -18,6 +18,7 @@ class LinkRecruiter(Recruiter):
     name = "link"
     label = "A link"
     description = "You hand out one address: to students, to colleagues, or on any crowd platform."
+    recruited = "through a web link"
     options_form = LinkOptions
 
     def worker_url(self, study: Study, base_url: str) -> str:

@@ -1,21 +1,23 @@
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 
 from qaeval import money
 from qaeval.errors import QaevalError
 from qaeval.models import Hit, LedgerEntry, Study, Submission
 from qaeval.phrases import count, listing
 from qaeval.recruiters import address
-from qaeval.recruiters.base import Marketplace, Plan, spending_lines
-from qaeval.recruiters.mturk import client, qualifications, syncing
+from qaeval.recruiters.base import Action, Found, Marketplace, Plan, spending_lines
+from qaeval.recruiters.mturk import client, hits, qualifications, syncing
 from qaeval.recruiters.quotes import PaidOptions, Quote, comma_separated
 from qaeval.studies.core import jobs
-from qaeval.studies.core.access import locked, log
 from qaeval.studies.lifecycle import checks
 from qaeval.studies.material import effort
 from qaeval.studies.pay import ledger, payments
@@ -56,7 +58,20 @@ class MTurkRecruiter(Marketplace):
     name = "mturk"
     label = "Mechanical Turk"
     description = f"One HIT per document. {client.CLOSURE} Use this with a service that speaks its protocol."
+    recruited = "on Amazon Mechanical Turk"
     options_form = MTurkOptions
+    credentials = "AWS keys"
+    usual_fee_rate = _FEE_RATE
+    actions = (
+        Action(
+            "delete_hits",
+            "delete-hits",
+            "Delete the HITs",
+            "For a closed study on MTurk. No bonus can be paid afterwards. The answers stay here.",
+            hits.delete,
+            hits.can_be_deleted,
+        ),
+    )
 
     def prepare(self, study: Study, options: dict[str, Any], base_url: str) -> Plan:
         endpoint = options["endpoint"] or client.default_endpoint()
@@ -98,6 +113,18 @@ class MTurkRecruiter(Marketplace):
     def one_pass(self, held: jobs.Run) -> bool:
         return syncing.one_pass(held)
 
+    def has_credentials(self) -> bool:
+        """boto3's own search for keys would ask the cloud's metadata service."""
+        file = Path(os.environ.get("AWS_SHARED_CREDENTIALS_FILE") or "~/.aws/credentials").expanduser()
+        return bool(os.environ.get("AWS_SECRET_ACCESS_KEY") or os.environ.get("AWS_PROFILE") or file.is_file())
+
+    def check_credentials(self, study: Study) -> str:
+        served = self.has_credentials() or address.is_loopback(study.recruiter_options["endpoint"])
+        return "" if served else f"{study.slug} needs AWS keys, unless this machine has a role."
+
+    def look_up(self, study: Study, submissions: QuerySet[Submission]) -> Found:
+        return hits.look_up(study, submissions)
+
     def check_rejection(self, study: Study, submissions: Sequence[Submission], message: str, category: str) -> None:
         if len(message) > _LONGEST_FEEDBACK:
             raise QaevalError(
@@ -106,11 +133,11 @@ class MTurkRecruiter(Marketplace):
 
     def status(self, study: Study) -> list[str]:
         endpoint, reward = study.recruiter_options["endpoint"], study.recruiter_options["reward"]
-        hits = Hit.objects.filter(document__study=study).exclude(hit_id="")
+        published = Hit.objects.filter(document__study=study).exclude(hit_id="")
         approved = study.submissions.filter(status=Submission.Status.APPROVED).count()
-        deleted = f" {number:,} deleted." if (number := hits.filter(deleted=True).count()) else ""
+        deleted = f" {number:,} deleted." if (number := published.filter(deleted=True).count()) else ""
         lines = [
-            f"{count(hits.count(), 'HIT')} published at {endpoint}, at ${reward} a task before fees.{deleted}",
+            f"{count(published.count(), 'HIT')} published at {endpoint}, at ${reward} a task before fees.{deleted}",
             f"{count(study.submissions.count(), 'assignment')} submitted, {approved:,} approved.",
             *spending_lines(study),
         ]
@@ -120,14 +147,3 @@ class MTurkRecruiter(Marketplace):
                 "MTurk pays them after 7 days unless you reject them on the Workers tab."
             )
         return [client.CLOSURE, *lines] if client.is_aws(endpoint) else lines
-
-
-def delete_hits(study: Study, actor: str) -> None:
-    """MTurk deletes a HIT only once all its work is decided. Afterwards nothing more can be paid for it."""
-    with locked(study):
-        if study.state != Study.State.CLOSED or payments.undecided(study) or ledger.open_entries(study).exists():
-            raise QaevalError("Close the study, decide every submission and let the payments finish first.")
-        for hit in Hit.objects.filter(document__study=study, deleted=False).exclude(hit_id=""):
-            ledger.plan(study, f"delete {hit.pk}", Kind.DELETE, hit=hit, actor=actor)
-        log(study, "Asked MTurk to delete the HITs.", actor)
-        jobs.sync_soon(study)

@@ -19,7 +19,7 @@ from qaeval.recruiters.quotes import PaidOptions, Quote, comma_separated, fair_r
 from qaeval.studies.lifecycle import checks
 from qaeval.studies.material import effort
 
-_FEE_RATES = {"academic": Decimal("0.3334"), "corporate": Decimal("0.4286")}
+FEE_RATES = {"academic": Decimal("0.3334"), "corporate": Decimal("0.4286")}
 _NAMED_FILTERS = {"countries": "current-country-of-residence", "languages": "fluent-languages"}
 
 
@@ -60,7 +60,7 @@ class ProlificOptions(PaidOptions):
     )
     account = forms.ChoiceField(
         initial="academic",
-        choices=[(name, name) for name in _FEE_RATES],
+        choices=[(name, name) for name in FEE_RATES],
         help_text="Sets the fee without the API. With it, Prolific's own calculator does.",
     )
     endpoint = forms.URLField(
@@ -80,7 +80,7 @@ def plan(study: Study, options: dict[str, Any], base_url: str) -> Plan:
         if any(options[name] for name in (*_NAMED_FILTERS, "min_approval", "project")):
             raise QaevalError("Without the API, choose the filters and the project on Prolific itself.")
         address.require_public(base_url, endpoint)
-        fee, note = money.rounded_up(reward * _FEE_RATES[options["account"]]), "Prolific may add VAT to its fee."
+        fee, note = money.rounded_up(reward * FEE_RATES[options["account"]]), "Prolific may add VAT to its fee."
     else:
         with Client(endpoint) as prolific:
             address.require_public(base_url, endpoint)

@@ -1,15 +1,19 @@
+import os
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
+
+from django.db.models import QuerySet
 
 from qaeval import money
 from qaeval.errors import QaevalError
 from qaeval.models import LedgerEntry, Study, Submission
 from qaeval.phrases import count, listing
-from qaeval.recruiters.base import Marketplace, Plan, spending_lines
-from qaeval.recruiters.prolific import syncing
+from qaeval.recruiters.base import Action, Found, Marketplace, Plan, spending_lines
+from qaeval.recruiters.prolific import client, export, syncing
 from qaeval.recruiters.prolific.listing import blocklist, completion_url, remote_id, study_url
-from qaeval.recruiters.prolific.options import ProlificOptions, plan
+from qaeval.recruiters.prolific.options import FEE_RATES, ProlificOptions, plan
 from qaeval.studies.core import jobs
 from qaeval.studies.crowd import assigning
 from qaeval.studies.pay import budget, ledger, payments
@@ -22,7 +26,21 @@ class ProlificRecruiter(Marketplace):
     name = "prolific"
     label = "Prolific"
     description = "Each participant gets a bundle of summaries. qaeval publishes, pays and adds places as needed."
+    recruited = "on Prolific"
     options_form = ProlificOptions
+    credentials = "Prolific token"
+    usual_fee_rate = FEE_RATES["academic"]
+    actions = (
+        Action(
+            "export",
+            "prolific-export",
+            "Read Prolific's export",
+            "For a study without the API: the demographic export. Only ids, statuses, times and codes are read.",
+            export.load,
+            lambda study: bool(study.recruiter_options["by_hand"]),
+            takes_file=True,
+        ),
+    )
     can_request_returns = True
     rejection_categories = {
         "FAILED_CHECK": "Failed attention checks",
@@ -46,6 +64,32 @@ class ProlificRecruiter(Marketplace):
 
     def one_pass(self, held: jobs.Run) -> bool:
         return syncing.one_pass(held)
+
+    def has_credentials(self) -> bool:
+        return bool(os.environ.get(client.TOKEN_VARIABLE, "").strip())
+
+    def check_credentials(self, study: Study) -> str:
+        client.token_for(study.recruiter_options["endpoint"])
+        return ""
+
+    def to_paste(self, study: Study) -> dict[str, str]:
+        """In the forms that Prolific's bulk boxes take."""
+        entries = () if self.syncs(study) else ledger.open_entries(study)
+        due = [(entry.kind, entry.submission.external_id, entry.amount) for entry in entries if entry.submission]
+        return {
+            "Approve in bulk": ",".join(key for kind, key, _ in due if kind == Kind.APPROVE),
+            "Bonuses in bulk": "\n".join(f"{key},{amount}" for kind, key, amount in due if kind == Kind.BONUS),
+        }
+
+    def look_up(self, study: Study, submissions: QuerySet[Submission]) -> Found:
+        found = Found()
+        if study.ledger.filter(kind=Kind.PUBLISH, state=LedgerEntry.State.DONE).exists():
+            with client.Client(study.recruiter_options["endpoint"]) as prolific:
+                found.places[None] = prolific.get(f"studies/{remote_id(study)}/")["total_available_places"]
+                for submission in submissions:
+                    paid = prolific.get(f"submissions/{submission.external_id}/").get("bonus_payments") or ()
+                    found.bonuses[submission] = [Decimal(str(cents)) / 100 for cents in paid]
+        return found
 
     def worker_url(self, study: Study, base_url: str) -> str:
         return "" if self.syncs(study) else study_url(study)

@@ -4,6 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
 
 from qaeval.errors import QaevalError
 from qaeval.models import Event, Study, Team
@@ -19,13 +23,32 @@ def get(slug: str) -> Study:
     return study
 
 
-def get_or_create(slug: str, **defaults: str) -> Study:
-    """Call this inside the transaction that fills the study, so that a failure leaves no empty one behind."""
-    study = Study.objects.filter(slug=slug).first()
-    if study is None:
+def create(slug: str, owner: User | None = None, actor: str = "", **fields: Any) -> Study:
+    """Every study is made here. With an `actor` that is logged; a caller that goes on to fill it logs that instead."""
+    with transaction.atomic():
         check_new_slug(slug)
-        study = Study.objects.create(team=Team.default(), slug=slug, **{"name": slug, **defaults})
+        if "team" not in fields:
+            fields["team"] = team_of(owner) if owner else Team.default()
+        study = Study.objects.create(slug=slug, owner=owner, **{"name": slug, **fields})
+        if actor:
+            log(study, "Created.", actor)
     return study
+
+
+def get_or_create(slug: str, **defaults: Any) -> Study:
+    """Call this inside the transaction that fills the study, so that a failure leaves no empty one behind."""
+    return Study.objects.filter(slug=slug).first() or create(slug, **defaults)
+
+
+def team_of(user: User) -> Team:
+    """The team of a user's new studies. Someone who is in none gets their own, and so shares no worker's records."""
+    if team := user.teams.order_by("pk").first():
+        return team
+    if user.is_superuser:
+        return Team.default()
+    team = Team.objects.get_or_create(name=f"{user.get_username()} (user {user.pk})")[0]
+    team.members.add(user)
+    return team
 
 
 def check_new_slug(slug: str) -> None:

@@ -1,19 +1,18 @@
 """Who may see and change a study."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from qaeval import home
 from qaeval.errors import QaevalError
-from qaeval.models import Member, Study, Team
-from qaeval.studies.core.access import check_new_slug, locked, log
+from qaeval.models import Member, Study
+from qaeval.studies.core.access import locked, log
 
 
 class Role(IntEnum):
@@ -45,43 +44,33 @@ def may_create(user: User) -> bool:
     return user.has_perm("qaeval.add_study")
 
 
-def check_paths(user: User, system_names: Iterable[str], options: Mapping[str, Any] | None = None) -> None:
-    """Only a superuser may point a system at the server's files, beyond the checkpoints in QAEVAL_HOME/models."""
+def checkpoints() -> list[str]:
+    """Those that anyone may choose."""
+    return sorted(map(str, home.directory("models").resolve().glob("*.safetensors")))
+
+
+def check_paths(
+    user: User, system_names: Collection[str], options: Mapping[str, Any] | None = None, study: Study | None = None
+) -> None:
+    """Only a superuser may point a system at the server's files. What a system of `study` has already, it may keep."""
     if user.is_superuser:
         return
-    for model in (name.strip().removeprefix("hf:").strip() for name in system_names if name.strip().startswith("hf:")):
-        if not re.fullmatch(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?", model) or Path(model).exists():
+    present = dict(study.systems.filter(generated=True).values_list("name", "options")) if study else {}
+    checkpoint = str((options or {}).get("checkpoint") or "")
+    for name in map(str.strip, system_names):
+        model = name.removeprefix("hf:").strip()
+        on_hub = re.fullmatch(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?", model) and not Path(model).exists()
+        if name.startswith("hf:") and name not in present and not on_hub:
             raise QaevalError("Give a model's name on the hub. Only an administrator may name a folder on the server.")
-    offered = {str(path) for path in home.directory("models").resolve().glob("*.safetensors")}
-    if (checkpoint := (options or {}).get("checkpoint")) and str(checkpoint) not in offered:
-        raise QaevalError("Only an administrator may name a checkpoint outside the server's models folder.")
+    kept = [present.get(name.strip(), {}).get("checkpoint") for name in system_names]
+    if checkpoint and checkpoint not in checkpoints() and set(kept) != {checkpoint}:
+        raise QaevalError("Choose one of the listed checkpoints. Only an administrator may name another file.")
 
 
 def check_endpoint(user: User, launch_options: Mapping[str, Any]) -> None:
     """The server sends signed requests to a marketplace's address, so only a superuser may choose another."""
     if launch_options.get("endpoint") and not user.is_superuser:
         raise QaevalError("Only an administrator may give a marketplace's address. Leave the endpoint empty.")
-
-
-def team_of(user: User) -> Team:
-    """The team of a user's new studies. Someone who is in none gets their own, and so shares no worker's records."""
-    if team := user.teams.order_by("pk").first():
-        return team
-    if user.is_superuser:
-        return Team.default()
-    team = Team.objects.get_or_create(name=f"{user.get_username()} (user {user.pk})")[0]
-    team.members.add(user)
-    return team
-
-
-def create(user: User, slug: str, name: str, workers_per_summary: int = 5) -> Study:
-    with transaction.atomic():
-        check_new_slug(slug)
-        study = Study.objects.create(
-            team=team_of(user), owner=user, slug=slug, name=name, workers_per_summary=workers_per_summary
-        )
-        log(study, "Created.", user.get_username())
-    return study
 
 
 def give(study: Study, username: str, role: Role, actor: str = "") -> None:

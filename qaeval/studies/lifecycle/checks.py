@@ -4,14 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import permutations
 
 from django.db.models import Q
 
 from qaeval.grading.normalise import normalise
-from qaeval.models import Assignment, Question, Study, Summary
+from qaeval.models import Assignment, Study, Summary
 from qaeval.models.material import NO_SUMMARY
-from qaeval.phrases import count, listing, quoted
+from qaeval.phrases import count, listing
+from qaeval.studies.lifecycle import question_checks
 from qaeval.studies.material import documents, presentation
 
 
@@ -60,12 +60,14 @@ def problems(study: Study) -> list[Finding]:
     """What stops a launch."""
     if not study.documents.exists():
         return [Finding("documents", "The study has no documents.")]
-    return [*_twin_documents(study), *_unasked_documents(study), *_unusable_summaries(study)]
+    on_questions = (Finding("questions", text) for text in question_checks.problems(study))
+    return [*_twin_documents(study), *on_questions, *_unusable_summaries(study)]
 
 
 def warnings(study: Study) -> list[Finding]:
     """What may be a mistake."""
-    return [*_give_aways(study), *_named_systems(study), *_telltale_typography(study), *_earlier_readers(study)]
+    on_questions = (Finding("questions", text) for text in question_checks.warnings(study))
+    return [*on_questions, *_named_systems(study), *_telltale_typography(study), *_earlier_readers(study)]
 
 
 def _twin_documents(study: Study) -> Iterator[Finding]:
@@ -74,11 +76,6 @@ def _twin_documents(study: Study) -> Iterator[Finding]:
         keys[text_hash].append(key)
     if twins := [" = ".join(group) for group in keys.values() if len(group) > 1]:
         yield Finding("documents", f"Some documents have the same text; keep one of each: {listing(twins)}.")
-
-
-def _unasked_documents(study: Study) -> Iterator[Finding]:
-    if keys := list(documents.without_questions(study).values_list("key", flat=True)):
-        yield Finding("questions", f"No questions for {count(len(keys), 'document')}: {listing(keys)}.")
 
 
 def _unusable_summaries(study: Study) -> Iterator[Finding]:
@@ -98,22 +95,6 @@ def _unusable_summaries(study: Study) -> Iterator[Finding]:
         for fault, some in keys.items():
             text = f"The summary by {system.name} {fault} for {count(len(some), 'document')}: {listing(some)}."
             yield Finding("systems", text)
-
-
-def _give_aways(study: Study) -> Iterator[Finding]:
-    by_document = defaultdict(list)
-    for key, text, answer in Question.objects.filter(document__study=study).values_list(
-        "document__key", "text", "answer"
-    ):
-        by_document[key].append((text, f" {normalise(text)} ", answer, f" {normalise(answer)} "))
-    pairs = [
-        f"{quoted(text)} holds {quoted(answer)} (document {key})"
-        for key, questions in by_document.items()
-        for (text, words, _, _), (_, _, answer, answer_words) in permutations(questions, 2)
-        if answer_words in words
-    ]
-    if pairs:
-        yield Finding("questions", f"A question may give away another's answer: {listing(pairs, most=3)}.")
 
 
 def _named_systems(study: Study) -> Iterator[Finding]:

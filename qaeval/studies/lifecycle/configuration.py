@@ -3,8 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.core.exceptions import ValidationError
+from django.db.models import BooleanField
+
 from qaeval.errors import QaevalError
-from qaeval.models import Study
+from qaeval.models import Job, Study
+from qaeval.phrases import quoted, yes_or_no
 from qaeval.studies.core.access import locked, log
 from qaeval.studies.marking import suggestions
 from qaeval.studies.material import generation
@@ -22,16 +26,23 @@ DESIGN = (
 )
 QUALITY = ("practice", "attention_checks", "fastest_reading", "longest_away")
 FROZEN_AT_LAUNCH = WORKER_TEXTS + DESIGN + QUALITY
+SETTINGS = ALWAYS_EDITABLE + FROZEN_AT_LAUNCH
+"""Fields of `Study`. The admin's form, the API's serializer and `qaeval set` are all made from these."""
 
 
-def change(study: Study, values: Mapping[str, Any], actor: str = "") -> None:
+def editable(study: Study) -> tuple[str, ...]:
+    return SETTINGS if study.is_draft else ALWAYS_EDITABLE
+
+
+def change(study: Study, values: Mapping[str, Any], actor: str = "") -> list[Job]:
+    """All of the values or none. Each may be given as text. Returns the jobs that make summaries again."""
+    cleaned, queued = {name: _cleaned(name, value) for name, value in values.items()}, []
     with locked(study):
-        changed = {name: value for name, value in values.items() if getattr(study, name) != value}
-        allowed = ALWAYS_EDITABLE + (FROZEN_AT_LAUNCH if study.is_draft else ())
-        if frozen := [name for name in changed if name not in allowed]:
+        changed = {name: value for name, value in cleaned.items() if _tidy(getattr(study, name)) != value}
+        if frozen := [name for name in changed if name not in editable(study)]:
             raise QaevalError(f"This can't change now: {', '.join(frozen)}. Clone the study to change it.")
         if "default_sentences" in changed:
-            generation.set_default_sentences(study, changed["default_sentences"])
+            queued = generation.set_default_sentences(study, changed["default_sentences"])
         for name, value in changed.items():
             setattr(study, name, value)
         study.save()
@@ -43,6 +54,25 @@ def change(study: Study, values: Mapping[str, Any], actor: str = "") -> None:
             now = f" {study.get_marking_display()}." if "marking" in changed else ""
             now += f" The rubric now reads: {study.rubric}" if "rubric" in changed else ""
             log(study, f"Changed the settings: {', '.join(changed).replace('_', ' ')}.{now}", actor)
+    return queued
+
+
+def _cleaned(name: str, value: Any) -> Any:
+    if name not in SETTINGS:
+        raise QaevalError(f"There is no setting called {quoted(name)}. There are: {', '.join(SETTINGS)}.")
+    field: Any = Study._meta.get_field(name)
+    if isinstance(field, BooleanField):
+        return yes_or_no(name, str(value))
+    try:
+        return field.clean(None if field.null and _tidy(value) == "" else _tidy(value), None)
+    except ValidationError as error:
+        choices = f" Choose from: {', '.join(dict(field.choices))}." if field.choices else ""
+        raise QaevalError(f"{name}: {' '.join(error.messages)}{choices}") from error
+
+
+def _tidy(value: Any) -> Any:
+    """Browsers send line ends as CR LF, which is no change."""
+    return value.replace("\r\n", "\n").strip() if isinstance(value, str) else value
 
 
 def can_delete(study: Study) -> bool:

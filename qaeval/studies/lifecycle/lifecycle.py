@@ -8,16 +8,17 @@ from django.utils import timezone
 
 from qaeval.errors import QaevalError
 from qaeval.models import Document, Job, Question, Study, System
-from qaeval.models.study import random_key
 from qaeval.studies.core import jobs
-from qaeval.studies.core.access import check_new_slug, free_slug, locked, log
+from qaeval.studies.core.access import create, free_slug, locked, log
 from qaeval.studies.crowd import slots
-from qaeval.studies.lifecycle import checks
+from qaeval.studies.lifecycle import checks, configuration
 from qaeval.studies.marking import suggestions
 from qaeval.studies.material import presentation, summaries
 
 Row = TypeVar("Row", bound=models.Model)
 
+RECRUITED = "recruited"
+"""Among a study's recruiter options: how its methods paragraph ends "Workers were recruited"."""
 _MOVES = {
     "pause": ((Study.State.OPEN,), Study.State.PAUSED, "Paused."),
     "resume": ((Study.State.PAUSED,), Study.State.OPEN, "Resumed."),
@@ -69,24 +70,10 @@ def move(study: Study, action: str, actor: str = "") -> Job | None:
 def clone(study: Study, slug: str = "", actor: str = "", **changes: Any) -> Study:
     """A draft with the same settings, documents, questions and finished summaries, and no answers."""
     with transaction.atomic():
-        copy = Study.objects.get(pk=study.pk)
-        fresh: dict[str, Any] = {
-            "pk": None,
-            "slug": slug or free_slug(f"{study.slug}-copy"),
-            "name": f"{study.name[:190]} (copy)",
-            "state": Study.State.DRAFT,
-            "simulated": False,
-            "launched_at": None,
-            "recruiter": "",
-            "recruiter_options": {},
-            "currency": "",
-            "budget": None,
-            "public_key": random_key(),
-        }
-        for name, value in {**fresh, **changes}.items():
-            setattr(copy, name, value)
-        check_new_slug(copy.slug)
-        copy.save(force_insert=True)
+        original = Study.objects.get(pk=study.pk)
+        kept = {name: getattr(original, name) for name in ("team", "owner", *configuration.SETTINGS)}
+        kept["name"] = f"{study.name[:190]} (copy)"
+        copy = create(slug or free_slug(f"{study.slug}-copy"), **(kept | changes))
         documents = _copy(Document.objects.filter(study=study), study_id={study.pk: copy.pk})
         systems = _copy(System.objects.filter(study=study), study_id={study.pk: copy.pk})
         _copy(Question.objects.filter(document__study=study, void_reason=""), document_id=documents)

@@ -1,10 +1,13 @@
 """Generating summaries: one job per system, one row per document."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import Count, Q, QuerySet
+from safetensors import SafetensorError, safe_open
 
 from oracles import registry
 from qaeval import __version__
@@ -14,14 +17,14 @@ from qaeval.models import Job, Study, Summary, System
 from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import quoted
 from qaeval.safety.redaction import scrub
-from qaeval.studies.core import jobs
+from qaeval.studies.core import jobs, roles
 from qaeval.studies.core.access import editing
 from qaeval.studies.material.documents import as_plain
 from qaeval.studies.material.summaries import measures
 from summarizers import Settings, SummarizerError
 from summarizers.labels import Labels
 from summarizers.registry import Summarizer
-from summarizers.settings import SENTENCES_BY_SOURCE
+from summarizers.settings import DEFAULT_WORDS, OPTIONS, SENTENCES_BY_SOURCE
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +38,49 @@ def offered() -> list[Summarizer]:
     return [*registry.available().values(), CONTROL]
 
 
+def add(
+    study: Study,
+    names: Sequence[str],
+    options: Mapping[str, Any] | None = None,
+    *,
+    replace: bool = False,
+    user: User | None = None,
+) -> list[Job]:
+    """`request`, as people ask for it. At a second word budget a system is added as NAME@WORDS, unless `replace`."""
+    if user:
+        roles.check_paths(user, names, options, study)
+    options = options or {}
+    with editing(study), _as_users_errors():
+        if options.get("checkpoint"):
+            _require_checkpoint(OPTIONS["checkpoint"].parse(options["checkpoint"]))
+        if options.get("words") and not replace:
+            names = [_at_budget(study, name, OPTIONS["words"].parse(options["words"])) for name in names]
+        return request(study, names, options)
+
+
+@contextmanager
+def _as_users_errors() -> Iterator[None]:
+    try:
+        yield
+    except SummarizerError as error:
+        raise QaevalError(str(error)) from error
+
+
+def _require_checkpoint(path: str) -> None:
+    try:
+        safe_open(path, "numpy")
+    except (SafetensorError, OSError) as error:
+        advice = "Choose one of the listed checkpoints on the Systems tab, or another that qaeval trained."
+        raise QaevalError(f"{path} is not a checkpoint. {advice}") from error
+
+
+def _at_budget(study: Study, name: str, words: int | str) -> str:
+    twin = study.systems.filter(name=name).first()
+    if twin is None or "@" in name or "words" not in option_names(twin):
+        return name
+    return name if words == twin.options.get("words", DEFAULT_WORDS) else f"{name}@{words}"
+
+
 def request(study: Study, names: Iterable[str], options: Mapping[str, Any] | None = None) -> list[Job]:
     """Queue what these systems still lack. Failed summaries are tried again, and ready ones are left alone.
 
@@ -42,15 +88,13 @@ def request(study: Study, names: Iterable[str], options: Mapping[str, Any] | Non
     options change starts again.
     """
     options = options or {}
-    try:
+    with _as_users_errors():
         chosen = [_system(name) for name in dict.fromkeys(names)]
         if unused := [name for name in options if not any(name in summarizer.options for summarizer in chosen)]:
             raise QaevalError(f"None of these systems has the option {unused[0]}.")
         if long := [summarizer.name for summarizer in chosen if len(summarizer.name) > LONGEST_NAME]:
             raise QaevalError(f"A system's name may have {LONGEST_NAME} characters, and {quoted(long[0])} has more.")
         changes = {s.name: s.parse({name: options[name] for name in s.options if name in options}) for s in chosen}
-    except SummarizerError as error:
-        raise QaevalError(str(error)) from error
     queued = []
     with editing(study):
         if not study.documents.exists():

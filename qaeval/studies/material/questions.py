@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from qaeval.errors import QaevalError
+from qaeval.errors import Missing, QaevalError
 from qaeval.formats.kinds.records import QuestionRecord
 from qaeval.formats.limits import LONGEST_ANSWER
 from qaeval.models import Document, Question, Study
@@ -36,6 +36,18 @@ def wording(text: str) -> str:
 def by_wording(study: Study) -> dict[tuple[int, str], Question]:
     questions = Question.objects.filter(document__study=study)
     return {(question.document_id, wording(question.text)): question for question in questions}
+
+
+def find(study: Study, document: str, question: str) -> Question:
+    """A document's question, by its text or by its number from 1."""
+    asked = list(Question.objects.filter(document__study=study, document__key=document))
+    if not asked:
+        raise Missing(f"The study has no questions on a document {quoted(document)}.")
+    numbered = {str(number): each for number, each in enumerate(asked, 1)}
+    if found := (numbered | {wording(each.text): each for each in asked}).get(wording(question)):
+        return found
+    choices = "".join(f"\n{number}. {each.text}" for number, each in numbered.items())
+    raise Missing(f"Document {document} has no question {quoted(question)}. It has:{choices}")
 
 
 def add(study: Study, records: Sequence[QuestionRecord], *, replace: bool = False, prune: bool = False) -> Outcome:

@@ -10,6 +10,8 @@ from qaeval.studies.core import jobs
 from qaeval.studies.core.access import locked, log
 
 Kind = LedgerEntry.Kind
+HELD_BUDGET = "budget_before_restore"
+"""Among a study's recruiter options, from a restore until the study is reconciled."""
 
 
 class OverBudget(QaevalError):
@@ -60,6 +62,10 @@ def spending(study: Study) -> Spending:
     else:
         rewards = cost(Kind.PUBLISH, Kind.EXTEND)
     return Spending(cost(Kind.APPROVE, Kind.BONUS, done=True), max(rewards, cost(Kind.APPROVE)) + cost(Kind.BONUS))
+
+
+def is_held(study: Study) -> bool:
+    return HELD_BUDGET in study.recruiter_options
 
 
 def left(study: Study) -> Decimal | None:

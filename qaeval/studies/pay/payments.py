@@ -25,6 +25,11 @@ TOP_UP, UNPAID = "top-up", "unpaid work"
 _ENOUGH_FOR_A_MEDIAN = 3
 
 
+def require_paid(study: Study) -> None:
+    if not study.currency:
+        raise QaevalError(f"{study.slug} wasn't launched on a marketplace, so qaeval pays nobody for it.")
+
+
 def undecided(study: Study) -> list[Submission]:
     """The submissions that await review, with no approval or rejection on its way."""
     decided = study.ledger.filter(kind__in=(Kind.APPROVE, Kind.REJECT)).exclude(state=State.CANCELLED)
@@ -122,6 +127,14 @@ def bonus(study: Study, amounts: Mapping[Submission, Decimal], message: str, occ
             ledger.plan(study, f"{occasion} {submission.pk}", Kind.BONUS, submission=submission, **fields)
         total = money.text(money.total(new.values()), study.currency)
         return _sent_off(study, len(new), f"Planned bonuses of {total} in all for", actor)
+
+
+def bonus_each(
+    study: Study, submissions: Iterable[Submission], amount: Decimal, message: str, occasion: str, actor: str
+) -> int:
+    """One bonus for each worker, on the latest of their submissions that has ended."""
+    latest = {s.worker_id: s for s in submissions if s.status != Status.ACTIVE}
+    return bonus(study, dict.fromkeys(latest.values(), amount), message, f"bonus {occasion}", actor)
 
 
 def cost_of_bonuses(study: Study, amounts: Iterable[Decimal]) -> Decimal:

@@ -50,9 +50,12 @@ class View:
     def findings(self, study: Study) -> Findings:
         return Findings(study, self.without_exclusions, self.with_references)
 
-    def worker(self, study: Study, path: str) -> str:
+    def naming(self, study: Study) -> str:
         """The field that names a worker. A simulated one has nothing to hide."""
-        return f"{path}__name" if self.real_ids or study.simulated else f"{path}__pseudonym"
+        return "name" if self.real_ids or study.simulated else "pseudonym"
+
+    def worker(self, study: Study, path: str) -> str:
+        return f"{path}__{self.naming(study)}"
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from qaeval import __version__, money
 from qaeval.models import Assignment, MarkSource, Question, Study
 from qaeval.phrases import count, listing, quoted
 from qaeval.studies.crowd import counting
+from qaeval.studies.lifecycle.lifecycle import RECRUITED
 from qaeval.studies.marking import marking_facts, suggestions
 from qaeval.studies.material.questions import MODEL_WRITTEN
 from qaeval.studies.pay import budget, payments
@@ -18,7 +19,6 @@ from qaeval.studies.results.findings import Findings
 
 RECRUITMENT = "recruitment"
 """The key in `recruiter_options` under which a study from an archive keeps that part of its paragraph."""
-_THROUGH = {"prolific": "on Prolific", "mturk": "on Amazon Mechanical Turk", "link": "through a web link"}
 
 
 def paragraph(found: Findings) -> str:
@@ -44,7 +44,7 @@ def recruitment(study: Study) -> str:
         return str(kept)
     if not study.recruiter:
         return "The answers were collected elsewhere. [State how workers were recruited and paid.]"
-    through = _THROUGH.get(study.recruiter, f"through {study.recruiter}")
+    through = study.recruiter_options.get(RECRUITED) or f"through {study.recruiter}"
     if not study.currency:
         return f"Workers were recruited {through}. [State what they were paid.]"
     reward, paid = (money.text(a, study.currency) for a in (budget.Terms.of(study).reward, budget.spending(study).paid))

@@ -1,11 +1,13 @@
 """A study's workers, as the person who reviews them sees them: with no system, summary or score."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from qaeval.errors import Missing
 from qaeval.models import Assignment, LedgerEntry, Study, Submission, Worker
 from qaeval.phrases import listing
 from qaeval.studies.core import jobs
@@ -43,11 +45,37 @@ def of(study: Study) -> QuerySet[Worker]:
     return Worker.objects.filter(present).order_by("pk")
 
 
+def chosen(study: Study, ids: Collection[int]) -> QuerySet[Worker]:
+    """All of these workers, or an error. An action never reaches only some of those whom it was meant for."""
+    return _all_of(of(study), ids, "worker")
+
+
+def called(study: Study, names: Iterable[str]) -> list[int]:
+    """The ids of workers who are named as in exports: by pseudonym, or by the id that they took part under."""
+    ids = dict(of(study).values_list("pseudonym", "pk")) | dict(of(study).values_list("name", "pk"))
+    try:
+        return [ids[name] for name in names]
+    except KeyError as error:
+        raise Missing(f"This study has no worker {error}, so nothing was changed.") from None
+
+
+def work(study: Study, workers: Collection[int] = (), tasks: Collection[int] = ()) -> QuerySet[Assignment]:
+    """Finished tasks by these workers, with these ids, or both. Their order of arrival would hint at the system."""
+    finished = study.assignments.filter(Assignment.SUBMITTED).order_by("document_id", "pk")
+    if workers or not tasks:
+        finished = finished.filter(worker__in=chosen(study, workers))
+    return _all_of(finished, tasks, "finished task") if tasks else finished
+
+
+def submissions(study: Study, workers: Collection[int]) -> list[Submission]:
+    return list(study.submissions.filter(worker__in=chosen(study, workers)).select_related("worker"))
+
+
 def rows(study: Study) -> list[Row]:
     """Those who wait for a decision come first, then the most flagged."""
     found, flagged = {worker.pk: Row(worker) for worker in of(study)}, signals.of(study)
-    work = study.assignments.filter(Assignment.SUBMITTED, worker__in=list(found))
-    for pk, worker, counted, exclusion, returned in work.values_list(
+    done = study.assignments.filter(Assignment.SUBMITTED, worker__in=list(found))
+    for pk, worker, counted, exclusion, returned in done.values_list(
         "pk", "worker", "counted", "exclusion", "returned"
     ):
         row = found[worker]
@@ -82,6 +110,13 @@ def unwanted(study: Study, *, earlier: bool) -> QuerySet[Worker]:
     if earlier:
         wanted |= Q(pk__in=Assignment.objects.exclude(study=study).values("worker"))
     return Worker.objects.filter(wanted, team=study.team_id, simulated=study.simulated, erased=False, anonymous=False)
+
+
+def _all_of(among: QuerySet[Any], ids: Collection[int], noun: str) -> QuerySet[Any]:
+    found = among.filter(pk__in=ids)
+    if missing := set(ids) - set(found.values_list("pk", flat=True)):
+        raise Missing(f"This study has no {noun} {min(missing)}, so nothing was changed.")
+    return found
 
 
 def _pay_state(submission: Submission, decision: str | None, unpaid: bool) -> str:

@@ -98,7 +98,7 @@ def _run(
         if options.typography:
             from qaeval.studies.lifecycle import configuration  # It imports Celery, which is slow.
 
-            configuration.change(study, {"typography": Study.Typography(options.typography)}, options.actor)
+            configuration.change(study, {"typography": options.typography}, options.actor)
         if kind == "summaries" and (warning := presentation.warning(study)):
             outcome.warnings.append(warning)
         transaction.set_rollback(not keep)

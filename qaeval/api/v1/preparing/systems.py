@@ -20,7 +20,6 @@ from qaeval.api.fields import Id, Input
 from qaeval.api.v1.jobs import StartedSerializer
 from qaeval.formats.kinds.records import LONGEST_NAME
 from qaeval.models import Summary, System
-from qaeval.studies.core import roles
 from qaeval.studies.material import generation, presentation, summaries
 from summarizers.registry import Summarizer
 from summarizers.rouge import METRICS
@@ -58,6 +57,7 @@ class GenerateSerializer(Input):
     options = SystemOptionsSerializer(
         default=dict, help_text="Each goes to the systems that have it. An empty one restores the default."
     )
+    replace = BooleanField(default=False, help_text="Change a system's word budget, instead of adding a system.")
 
 
 class SummarySerializer(ModelSerializer):
@@ -106,14 +106,14 @@ class OneSystem(StudyRoute):
 
 class Generate(StudyRoute):
     @operation(body=GenerateSerializer, reply=StartedSerializer, status=202)
-    def post(self, systems: list[str], options: dict[str, Any]) -> dict[str, Any]:
+    def post(self, systems: list[str], options: dict[str, Any], replace: bool = False) -> dict[str, Any]:
         """Generate the summaries that these systems lack, with a job for each.
 
-        Failed summaries are tried again, and a system whose options change starts again. A job carries on past a
-        summary that fails, so look at the systems' `failed` afterwards.
+        Failed summaries are tried again, and a system whose options change starts again. A second word budget
+        adds the system NAME@WORDS instead. A job carries on past a summary that fails, so look at the systems' `failed`
+        afterwards.
         """
-        roles.check_paths(self.user, systems, options)
-        return {"jobs": generation.request(self.study, systems, options)}
+        return {"jobs": generation.add(self.study, systems, options, replace=replace, user=self.user)}
 
 
 class Summaries(StudyRoute):

@@ -114,8 +114,7 @@ class MovedSerializer(StartedSerializer):
 
 
 def worker_url(route: StudyRoute) -> str:
-    study = route.study
-    return "" if study.is_draft or study.simulated else registry.of(study).worker_url(study, route.base_url)
+    return registry.worker_url(route.study, route.base_url)
 
 
 def _moved(route: StudyRoute, job: Job | None) -> dict[str, Any]:

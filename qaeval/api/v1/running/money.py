@@ -24,8 +24,8 @@ from qaeval.api.v1.running.pay import DecidedSerializer, PaidRoute
 from qaeval.api.v1.running.workers import NamesWorkers, NamingSerializer
 from qaeval.formats.files.reading import Upload
 from qaeval.models import LedgerEntry, Study
-from qaeval.recruiters.mturk.recruiter import delete_hits
-from qaeval.recruiters.prolific import export
+from qaeval.recruiters import reconciling, registry
+from qaeval.recruiters.base import Action
 from qaeval.recruiters.quotes import MINIMUM_HOURLY, RECOMMENDED_HOURLY
 from qaeval.studies.pay import budget, ledger, payments
 
@@ -51,7 +51,7 @@ class BudgetSerializer(Input):
 
 
 class HourlySerializer(Serializer):
-    hourly = Amount(required=False, help_text="By default Prolific's recommended rate.")
+    hourly = Amount(required=False, help_text="By default the recommended rate: £9 or $12.")
 
 
 class TopUpQuoteSerializer(Serializer):
@@ -96,7 +96,7 @@ class DecisionSerializer(Input):
     outcome = ChoiceField(["done", "again", "cancelled"], help_text="One of the entry's choices.")
 
 
-class NotesSerializer(Serializer):
+class NotesSerializer(StartedSerializer):
     notes = ListField(child=CharField())
 
 
@@ -153,18 +153,24 @@ class Decide(PaidRoute):
         return self.decided()
 
 
-class ProlificExport(PaidRoute):
-    parser_classes = [LimitedFiles]
-
-    @operation(body=FileSerializer, reply=NotesSerializer)
-    def post(self, file: Upload) -> dict[str, list[str]]:
-        """Read Prolific's export of submissions, for a study that runs without its API."""
-        return {"notes": export.load(self.study, file, self.actor)}
-
-
-class DeleteHits(PaidRoute):
-    @operation(reply=StartedSerializer)
+class Reconcile(PaidRoute):
+    @operation(reply=StartedSerializer, status=202)
     def post(self) -> dict[str, Any]:
-        """Delete a closed study's HITs from MTurk. No bonus can be paid afterwards."""
-        delete_hits(self.study, self.actor)
-        return self.decided()
+        """After a restore, enter later places and bonuses in the ledger, and give the budget back.
+
+        The study's log has the result.
+        """
+        return {"jobs": [reconciling.request(self.study, self.actor)]}
+
+
+def _route(action: Action) -> type[PaidRoute]:
+    def post(self: PaidRoute, file: Upload | None = None) -> dict[str, Any]:
+        return {"notes": registry.act(self.study, action, self.actor, file), **self.decided()}
+
+    post.__doc__ = f"{action.label}.\n\n{action.help}"
+    members: dict[str, Any] = {"parser_classes": [LimitedFiles]} if action.takes_file else {}
+    members["post"] = operation(body=FileSerializer if action.takes_file else None, reply=NotesSerializer)(post)
+    return type(action.route.title().replace("-", ""), (PaidRoute,), members | {"__module__": __name__})
+
+
+MARKETPLACE_ROUTES = {action.route: _route(action) for action in registry.ACTIONS}

@@ -6,14 +6,14 @@ from typing import Any
 from rest_framework.request import Request
 from rest_framework.serializers import CharField
 
-from qaeval.api.base import operation
+from qaeval.api.base import StudyRoute, operation
 from qaeval.api.fields import Amount
 from qaeval.api.v1.jobs import StartedSerializer
-from qaeval.api.v1.running.workers import ActsOnWorkers, ChangedSerializer, WorkersSerializer
-from qaeval.errors import QaevalError
+from qaeval.api.v1.running.workers import ChangedSerializer, WorkersSerializer
 from qaeval.models import Job, Submission
 from qaeval.recruiters import registry
 from qaeval.studies.pay import payments
+from qaeval.studies.review import people
 
 
 class MessageSerializer(WorkersSerializer):
@@ -35,14 +35,13 @@ class DecidedSerializer(ChangedSerializer, StartedSerializer):
     pass
 
 
-class PaidRoute(ActsOnWorkers):
+class PaidRoute(StudyRoute):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        if not self.study.currency:
-            raise QaevalError(f"{self.study.slug} wasn't launched on a marketplace, so qaeval pays nobody for it.")
+        payments.require_paid(self.study)
 
     def submissions(self, workers: list[int]) -> list[Submission]:
-        return list(self.study.submissions.filter(worker__in=self.workers(workers)).select_related("worker"))
+        return people.submissions(self.study, workers)
 
     def decided(self, changed: int = 1) -> dict[str, Any]:
         return {"changed": changed, "jobs": self.study.jobs.filter(kind=Job.Kind.SYNC) if changed else []}
@@ -62,26 +61,22 @@ class Reject(PaidRoute):
 
         A rejection is final, goes unpaid and harms the worker's record.
         """
-        awaiting = [s for s in self.submissions(workers) if s.status == Submission.Status.SUBMITTED]
-        return self.decided(registry.reject(self.study, awaiting, message, category, self.actor))
+        return self.decided(registry.reject(self.study, self.submissions(workers), message, category, self.actor))
 
 
 class AskReturn(PaidRoute):
     @operation(body=MessageSerializer, reply=DecidedSerializer)
     def post(self, workers: list[int], message: str) -> dict[str, Any]:
         """Ask these workers to return their submissions."""
-        if not (recruiter := registry.of(self.study)).can_request_returns:
-            raise QaevalError(f"{recruiter.label} has no way to ask for a return.")
-        return self.decided(payments.request_return(self.study, self.submissions(workers), message, self.actor))
+        return self.decided(registry.request_return(self.study, self.submissions(workers), message, self.actor))
 
 
 class Bonus(PaidRoute):
     @operation(body=BonusSerializer, reply=DecidedSerializer)
     def post(self, workers: list[int], message: str, amount: Decimal, occasion: str) -> dict[str, Any]:
         """Send each of these workers a bonus, on their latest submission."""
-        latest = {s.worker_id: s for s in self.submissions(workers) if s.status != Submission.Status.ACTIVE}
-        amounts = dict.fromkeys(latest.values(), amount)
-        return self.decided(payments.bonus(self.study, amounts, message, f"bonus {occasion}", self.actor))
+        chosen = self.submissions(workers)
+        return self.decided(payments.bonus_each(self.study, chosen, amount, message, occasion, self.actor))
 
 
 class PayUnpaid(PaidRoute):

@@ -4,18 +4,33 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework.serializers import CharField, ChoiceField, DictField, IntegerField, ListField, Serializer
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    ChoiceField,
+    DictField,
+    IntegerField,
+    ListField,
+    Serializer,
+)
 
 from qaeval.api.base import StudyRoute, operation
 from qaeval.api.v1.running.launch import worker_url
 from qaeval.models import Document, Study
 from qaeval.recruiters import registry
 from qaeval.studies.crowd import progress
+from qaeval.studies.lifecycle import steps
 
 
 class CellSerializer(Serializer):
     done = IntegerField()
     held = IntegerField(help_text="Tasks that someone is doing now.")
+
+
+class StepSerializer(Serializer):
+    title = CharField()
+    text = CharField()
+    waiting = BooleanField(help_text="It will change by itself.")
 
 
 class ProgressSerializer(CellSerializer):
@@ -25,6 +40,7 @@ class ProgressSerializer(CellSerializer):
     state = ChoiceField(Study.State.values)
     worker_url = CharField(allow_blank=True)
     status = ListField(child=CharField(), help_text="The recruiter's, in words.")
+    next_step = StepSerializer()
 
 
 class DocumentProgressSerializer(Serializer):
@@ -36,10 +52,14 @@ class DocumentProgressSerializer(Serializer):
 class Progress(StudyRoute):
     @operation(reply=ProgressSerializer)
     def get(self) -> dict[str, Any]:
-        """The tasks done, in all."""
+        """The tasks done in all, and what the study needs next."""
         study = self.study
-        status = [] if study.is_draft else registry.of(study).status(study)
-        return vars(progress.totals(study)) | {"state": study.state, "worker_url": worker_url(self), "status": status}
+        return vars(progress.totals(study)) | {
+            "state": study.state,
+            "worker_url": worker_url(self),
+            "status": [] if study.is_draft else registry.of(study).status(study),
+            "next_step": steps.next_step(study),
+        }
 
 
 class DocumentProgress(StudyRoute):

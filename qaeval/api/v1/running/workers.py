@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.exceptions import ValidationError
 from rest_framework.serializers import (
     BooleanField,
     CharField,
@@ -16,10 +16,11 @@ from rest_framework.serializers import (
     SerializerMethodField,
 )
 
-from qaeval.api.base import Row, StudyRoute, operation
+from qaeval.api.base import StudyRoute, operation
 from qaeval.api.fields import Id, Input
 from qaeval.models import Assignment, Worker
 from qaeval.studies.crowd import counting, signals
+from qaeval.studies.publishing import exports
 from qaeval.studies.review import erasure, people
 
 
@@ -31,8 +32,7 @@ class NamesWorkers(StudyRoute):
     real_ids = False
 
     def name_of(self, worker: Worker) -> str:
-        """As in exports, where a simulated worker has nothing to hide."""
-        return worker.name if self.real_ids or self.study.simulated else worker.pseudonym
+        return str(getattr(worker, exports.View(self.real_ids).naming(self.study)))
 
 
 class WorkerSerializer(Serializer):
@@ -89,27 +89,13 @@ class WorkSerializer(Input):
 
 class ExclusionSerializer(WorkSerializer):
     reason = CharField(help_text="For the log and the report.")
-    beyond_lookup = BooleanField(default=False, help_text="You have a ground other than the look-up signal.")
+    beyond_lookup = BooleanField(
+        default=False, help_text="You have another reason besides answers that seem looked up."
+    )
 
 
 class ChangedSerializer(Serializer):
     changed = IntegerField(help_text="How many it applied to. A repeat gives 0.")
-
-
-class ActsOnWorkers(StudyRoute):
-    def workers(self, ids: list[int]) -> QuerySet[Worker]:
-        return _all_of(people.of(self.study), ids, "worker")
-
-    def work(self, workers: list[int], tasks: list[int]) -> QuerySet[Assignment]:
-        finished = self.study.assignments.filter(Assignment.SUBMITTED)
-        return _all_of(finished, tasks, "finished task") if tasks else finished.filter(worker__in=self.workers(workers))
-
-
-def _all_of(rows: QuerySet[Row], ids: list[int], noun: str) -> QuerySet[Row]:
-    found = rows.filter(pk__in=ids)
-    if missing := set(ids) - set(found.values_list("pk", flat=True)):
-        raise NotFound(f"This study has no {noun} {min(missing)}, so nothing was changed.")
-    return found
 
 
 class Workers(NamesWorkers):
@@ -124,9 +110,7 @@ class WorkerTasks(StudyRoute):
     @operation(rows=TaskSerializer)
     def get(self) -> QuerySet[Assignment]:
         """A worker's finished tasks, with their answers and signals."""
-        work = self.study.assignments.filter(Assignment.SUBMITTED, worker=self.chosen(people.of(self.study)))
-        # In the order of documents: the order of arrival would hint at the system.
-        return work.order_by("document_id", "pk").prefetch_related("answers__question")
+        return people.work(self.study, [self.chosen(people.of(self.study)).pk]).prefetch_related("answers__question")
 
     def complete(self, page: list[Any]) -> list[Any]:
         flagged = signals.of(self.study)
@@ -145,30 +129,30 @@ class Erase(StudyRoute):
         erasure.erase(self.chosen(people.of(self.study)), self.actor)
 
 
-class Exclude(ActsOnWorkers):
+class Exclude(StudyRoute):
     @operation(body=ExclusionSerializer, reply=ChangedSerializer)
     def post(self, reason: str, beyond_lookup: bool, **chosen: list[int]) -> dict[str, int]:
         """Leave tasks out of the analysis and reopen their places. Pay is not affected."""
-        work = self.work(**chosen)
+        work = people.work(self.study, **chosen)
         return {"changed": counting.exclude(self.study, work, reason, self.actor, beyond_lookup=beyond_lookup)}
 
 
-class Include(ActsOnWorkers):
+class Include(StudyRoute):
     @operation(body=WorkSerializer, reply=ChangedSerializer)
     def post(self, **chosen: list[int]) -> dict[str, int]:
         """Undo exclusions."""
-        return {"changed": counting.include_again(self.study, self.work(**chosen), self.actor)}
+        return {"changed": counting.include_again(self.study, people.work(self.study, **chosen), self.actor)}
 
 
-class Block(ActsOnWorkers):
+class Block(StudyRoute):
     @operation(body=WorkersSerializer, reply=ChangedSerializer)
     def post(self, workers: list[int]) -> dict[str, int]:
         """Give these workers no new task in any of the team's studies."""
-        return {"changed": people.set_blocked(self.study, self.workers(workers), True, self.actor)}
+        return {"changed": people.set_blocked(self.study, people.chosen(self.study, workers), True, self.actor)}
 
 
-class Unblock(ActsOnWorkers):
+class Unblock(StudyRoute):
     @operation(body=WorkersSerializer, reply=ChangedSerializer)
     def post(self, workers: list[int]) -> dict[str, int]:
         """Undo blocks."""
-        return {"changed": people.set_blocked(self.study, self.workers(workers), False, self.actor)}
+        return {"changed": people.set_blocked(self.study, people.chosen(self.study, workers), False, self.actor)}

@@ -8,6 +8,7 @@ from qaeval.recruiters import standins
 from qaeval.recruiters.mturk.standin import api, site
 from qaeval.recruiters.mturk.standin.marketplace import Json, Marketplace, Refusal
 from qaeval.recruiters.standins import Reply
+from qaeval.recruiters.visitors import Visitor
 
 _TARGET = "MTurkRequesterServiceV20170117."
 _JSON = "application/x-amz-json-1.1"
@@ -28,6 +29,17 @@ class StandIn(standins.Server):
             return Reply(200, site.respond(self.market, origin, request.command, url.path, fields))
         except Refusal as refusal:
             return Reply(400, site.page(f"<p>{escape(str(refusal))}</p>"))
+
+    @staticmethod
+    def lead(visitor: Visitor, url: str) -> bool:
+        """Preview, accept, answer and hand in each HIT."""
+        offers = visitor.open(f"{url}/?workerId={visitor.name}").links("li a", "href")
+        for preview in map(visitor.open, offers):
+            visitor.frame(preview)
+            accepted = visitor.submit(preview)
+            page = visitor.past_consent(visitor.frame(accepted))
+            visitor.submit(visitor.answer(page) if page.is_task else accepted)  # The latter's button returns the HIT.
+        return bool(offers)
 
     def _api(self, request: standins.Request, target: str, body: str) -> Reply | None:
         """The signature must be there, but any keys will do."""

@@ -10,6 +10,7 @@ from qaeval.recruiters import standins
 from qaeval.recruiters.prolific.standin import api
 from qaeval.recruiters.prolific.standin.marketplace import Json, Marketplace, Refusal, new_id
 from qaeval.recruiters.standins import Reply
+from qaeval.recruiters.visitors import Visitor
 
 _API = "/api/v1/"
 _page = partial(standins.page, "Prolific stand-in")
@@ -38,6 +39,13 @@ class StandIn(standins.Server):
                 if url.path.startswith(_API)
                 else Reply(400, _page(f"<p>{escape(str(refusal))}</p>"))
             )
+
+    @staticmethod
+    def lead(visitor: Visitor, url: str) -> bool:
+        offers = visitor.open(f"{url}/?participant={visitor.name}")
+        if offers.html.form:
+            visitor.work_through(visitor.submit(offers))
+        return bool(offers.html.form)
 
     def _api(self, request: standins.Request, path: str, query: Json, body: str) -> Reply | None:
         """There must be a token, but any will do."""

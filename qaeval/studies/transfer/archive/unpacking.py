@@ -11,9 +11,9 @@ from django.db.models import F
 from django.utils.text import slugify
 
 from qaeval.errors import FileError
-from qaeval.models import Answer, Assignment, Question, Study, Summary, System, Team, Worker
+from qaeval.models import Answer, Assignment, Question, Study, Summary, System, Worker
 from qaeval.phrases import count
-from qaeval.studies.core import access, roles
+from qaeval.studies.core import access
 from qaeval.studies.publishing import methods
 from qaeval.studies.results.findings import Findings
 from qaeval.studies.review import erasure
@@ -33,15 +33,13 @@ def unpack(
 ) -> Unpacked:
     """A launched study comes back closed, with no tie to a marketplace. A `clone` is a draft without the answers."""
     reader, warnings = Reader(file, name), []
-    fields = reader.settings() | ({"simulated": False, "launched_at": None} if clone else {})
+    fields: dict[str, Any] = reader.settings() | ({"simulated": False, "launched_at": None} if clone else {})
     if fields["launched_at"]:
         kept = {methods.RECRUITMENT: str(reader.manifest.get("recruitment", ""))}
         fields |= {"state": Study.State.CLOSED, "recruiter": "link", "recruiter_options": kept}
     with transaction.atomic():
         slug = slug or access.free_slug(slugify(str(reader.manifest.get("slug", ""))) or "study")
-        access.check_new_slug(slug)
-        team = roles.team_of(owner) if owner else Team.default()
-        study = Study.objects.create(team=team, owner=owner, slug=slug, **fields)
+        study = access.create(slug, owner, **fields)
         rows = _Rows(reader, study)
         rows.add(layout.MATERIAL)
         if clone:

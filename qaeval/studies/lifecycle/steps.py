@@ -2,24 +2,26 @@
 
 from dataclasses import dataclass
 
-from qaeval.admin.base import page_url
 from qaeval.models import Job, LedgerEntry, Study, Summary
 from qaeval.phrases import count
 from qaeval.studies.crowd import progress
 from qaeval.studies.lifecycle import checks
 from qaeval.studies.marking import marking
 from qaeval.studies.material import documents
-from qaeval.studies.pay import payments
+from qaeval.studies.pay import budget, payments
 
 
 @dataclass(frozen=True)
 class Step:
     title: str
     text: str
-    url: str = ""
+    tab: str = ""
+    """Where in the admin it is done."""
     button: str = ""
     waiting: bool = False
     """It will change by itself, so the page keeps looking."""
+    item: int | None = None
+    query: str = ""
 
 
 def next_step(study: Study) -> Step:
@@ -29,45 +31,48 @@ def next_step(study: Study) -> Step:
 def _before_launch(study: Study) -> Step:
     if not study.documents.exists():
         text = "Upload the articles, each with its gold summary."
-        return Step("Add documents", text, page_url(study, "documents"), "Add documents")
+        return Step("Add documents", text, "documents", "Add documents")
     unasked = documents.without_questions(study)
     if first := unasked.first():
         text = f"No questions yet for {count(unasked.count(), 'document')}. Write them from the gold summary."
-        return Step("Write questions", text, page_url(study, "questions", first.pk), "Write questions")
+        return Step("Write questions", text, "questions", "Write questions", item=first.pk)
     if not study.systems.exists():
         text = "Pick the summarizers to compare, or upload their outputs."
-        return Step("Choose systems", text, page_url(study, "systems"), "Choose systems")
+        return Step("Choose systems", text, "systems", "Choose systems")
     pending = Summary.objects.filter(system__study=study, state=Summary.State.PENDING).count()
     if pending and study.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
         text = f"{count(pending, 'summary', 'summaries')} to go."
-        return Step("Wait for the summaries", text, page_url(study, "systems"), "Watch them", waiting=True)
+        return Step("Wait for the summaries", text, "systems", "Watch them", waiting=True)
     if found := checks.problems(study):
-        return Step("Mend the study", found[0].text, page_url(study, found[0].topic), f"Go to {found[0].topic}")
+        return Step("Mend the study", found[0].text, found[0].topic, f"Go to {found[0].topic}")
     text = f"Read the summaries and preview the worker's page, then launch. {checks.Design.of(study)}"
-    return Step("Review and launch", text, page_url(study, "launch"), "Review and launch")
+    return Step("Review and launch", text, "launch", "Review and launch")
 
 
 def _with_answers(study: Study) -> Step:
     totals = progress.totals(study)
     done = f"{totals.done:,} of {count(totals.tasks, 'task')} done."
+    if budget.is_held(study) and study.jobs.filter(kind=Job.Kind.SYNC).exists():
+        text = "The study was restored from a backup, so it spends nothing until qaeval knows what was paid since."
+        return Step("Reconcile the payments", text, "money", "Go to Money")
     if unclear := study.ledger.filter(state=LedgerEntry.State.UNCLEAR).count():
         text = f"The outcome of {count(unclear, 'payment')} is unknown, and only you can look it up."
-        return Step("Check a payment", text, page_url(study, "money"), "See the ledger")
+        return Step("Check a payment", text, "money", "See the ledger")
     if waiting := sum(not submission.return_requested for submission in payments.undecided(study)):
         text = f"{count(waiting, 'submission')} to approve or reject. {done}"
-        return Step("Review the workers", text, page_url(study, "workers"), "Review workers")
+        return Step("Review the workers", text, "workers", "Review workers")
     if study.state == Study.State.PAUSED:
-        return Step("Resume or close", f"The study is paused, with {done} Its buttons are below.")
+        return Step("Resume or close", f"The study is paused, with {done}")
     if study.is_open and totals.done < totals.tasks:
         text = f"{done} You can start marking while you wait."
-        return Step("Collect answers", text, page_url(study, "progress"), "Watch progress", waiting=True)
+        return Step("Collect answers", text, "progress", "Watch progress", waiting=True)
     if unmarked := marking.progress(study).unmarked:
         text = f"{count(unmarked, 'distinct answer')} to mark. Scores are provisional until then."
         if not study.jobs.filter(kind=Job.Kind.GRADE).exists():
             text += " The grader can suggest marks, and settle the plain ones."
-        return Step("Mark the answers", text, page_url(study, "mark"), "Mark answers")
+        return Step("Mark the answers", text, "mark", "Mark answers")
     if unsettled := marking.progress(study, marking.Round.SETTLING).unmarked:
         text = f"The two markers differ on {count(unsettled, 'distinct answer')}. The first mark stands until then."
-        return Step("Settle the disagreements", text, page_url(study, "mark") + "?round=settling", "Settle them")
+        return Step("Settle the disagreements", text, "mark", "Settle them", query="?round=settling")
     text = "Every answer is marked." + (" You can close the study." if study.is_open else "")
-    return Step("Download the scores", text, page_url(study, "results"), "See results")
+    return Step("Download the scores", text, "results", "See results")
