@@ -21,7 +21,7 @@ from qaeval.formats.rows import Layout
 from qaeval.studies.core import access
 from qaeval.studies.publishing import exports
 from qaeval.studies.transfer import loading
-from tests.formats.files import unzipped, with_shared_text, workbook, zipped
+from tests.formats.building import unzipped, with_shared_text, workbook, zipped
 from tests.support.factories import load, table
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 0))

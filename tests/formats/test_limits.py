@@ -13,7 +13,7 @@ from qaeval.formats.files import parquet, workbooks  # noqa: F401 - imported bef
 from qaeval.formats.files.reading import Upload
 from qaeval.formats.kinds.records import document_rows, read_answers, read_documents, read_questions, read_summaries
 from qaeval.formats.rows import Layout
-from tests.formats.files import unzipped, with_shared_text, workbook, zipped
+from tests.formats.building import unzipped, with_shared_text, workbook, zipped
 
 HEADER = b"document,question,answer\n"
 BOMB = HEADER + b"\n" * (16 * limits.MB)

@@ -6,7 +6,7 @@ from qaeval.errors import FileError
 from qaeval.formats.files.reading import Upload
 from qaeval.formats.kinds.records import read_answers, read_questions
 from qaeval.formats.rows import Layout
-from tests.formats.files import with_shared_text, workbook
+from tests.formats.building import with_shared_text, workbook
 
 
 def answer_in(value, number_format=None, layout=None):

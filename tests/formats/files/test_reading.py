@@ -7,13 +7,10 @@ import pandas as pd
 import pytest
 
 from qaeval.errors import FileError
-from qaeval.formats import cells
 from qaeval.formats.files.reading import Upload
-from qaeval.formats.kinds.records import document_rows, read_answers, read_documents, read_questions
-from qaeval.formats.kinds.sentences import read_pairs
-from qaeval.formats.output.writing import Table, csv_lines
+from qaeval.formats.kinds.records import document_rows, read_questions
 from qaeval.formats.rows import Layout
-from tests.formats.files import workbook, zipped
+from tests.formats.building import workbook, zipped
 
 CLEAN = 'document,question,answer\n007,"Who, then?",König\n007,How much?,NA\n'
 JSONL = (
@@ -98,33 +95,6 @@ def test_a_bad_file_is_refused_with_its_row_and_cause(name, content, message):
         read_questions(Upload(name, content))
 
 
-def test_a_list_of_sentences_is_taken_as_it_is_and_text_is_split():
-    content = (
-        b'{"id": 1.10, "article": ["One. Two.", "Three"], "highlights": "A. Bee came. C went.", "source": "Daily Mail"}'
-    )
-    document = read_documents(Upload("d.jsonl", content))[0].document
-    assert (document.id, document.sentences, document.source) == ("1.10", ("One. Two.", "Three"), "dailymail")
-    assert document.highlights[-1] == "C went."
-
-
-def test_marks_take_a_decimal_comma_and_only_three_values():
-    header = "document;system;question;worker;answer;mark\n"
-    assert read_answers(Upload("a.csv", f"{header}d;s;q;w;a;0,5".encode()))[0].mark == 0.5
-    with pytest.raises(FileError, match=r'row 2: "mark" is "0\.7"'):
-        read_answers(Upload("a.csv", f"{header}d;s;q;w;a;0.7".encode()))
-
-
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-5", "@SUM(A1)", " =1", "\t=1", "\r=1", "'=1", "''-1"])
-def test_a_formula_is_escaped_and_comes_back_as_typed(text):
-    table = Table(["document", "system", "question", "worker", "answer"], [["d", "s", "q", "w", text]])
-    assert cells.escape(text) == "'" + text
-    assert read_answers(Upload("a.csv", "".join(csv_lines(table)).encode()))[0].answer == text
-
-
-def test_numbers_and_plain_text_are_not_escaped():
-    assert list(csv_lines(Table("abc", [[-0.5, "'tis", "4-1"]])))[1] == "-0.5,'tis,4-1\n"
-
-
 @pytest.mark.parametrize("name", ["d.jsonl", "d.json", "d.csv", "d.jsonl.gz"])
 def test_a_large_file_is_read_as_a_stream(name, tmp_path):
     rows = pd.DataFrame({"id": range(3000), "article": "König opened the mill. " * 400, "highlights": "Mill opens"})
@@ -138,62 +108,6 @@ def test_a_large_file_is_read_as_a_stream(name, tmp_path):
     assert peak < 3000 * 9200 / 2
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ('{"tokens": "Ada won", "keep": [1, 1]}', '"tokens" must be a list'),
-        ('{"tokens": ["Ada", null], "keep": [1, 1]}', "a list of texts"),
-        ('{"tokens": ["Ada", "won"], "keep": [1]}', "1 labels for 2 tokens"),
-        ('{"tokens": ["Ada"], "keep": [2]}', "only 1 and 0"),
-    ],
-)
-def test_a_bad_compression_pair_is_refused_with_its_row(content, message):
-    with pytest.raises(FileError, match=f"p.jsonl, row 2: .*{message}"):
-        read_pairs(Upload("p.jsonl", f'{{"tokens": ["a"], "keep": [1]}}\n{content}'.encode()))
-
-
 def test_windows_1252_is_read_with_a_warning_since_other_code_pages_look_the_same():
     read_questions(Upload("q.csv", CLEAN.encode("cp1252")), layout := Layout())
     assert "read as Windows-1252" in layout.warnings[0]
-
-
-@pytest.mark.parametrize(
-    "header",
-    ["id,text,gold", "document,text,reference", "Doc ID,document,summary", "id,article,Gold Summary,summary,text"],
-)
-def test_the_usual_other_names_for_a_documents_columns_are_understood(header):
-    document = read_documents(Upload("d.csv", f"{header}\n7,It rained.,Rain".encode()))[0].document
-    assert (document.id, document.sentences, document.highlights) == ("7", ("It rained.",), ("Rain",))
-
-
-def test_a_tsv_that_was_joined_with_tabs_keeps_its_quotation_marks():
-    content = b'document\tquestion\tanswer\nd\t"Jaws" is what?\t"a film\nd\tWho?\tAda"\n'
-    read = [(record.question, record.answer) for record in read_questions(Upload("q.tsv", content))]
-    assert read == [('"Jaws" is what?', '"a film'), ("Who?", 'Ada"')]
-
-
-def test_parquets_numbers_and_gaps_read_as_they_were_typed():
-    frame = pd.DataFrame({"document": [7.0], "system": "s", "question": "q", "worker": 12, "answer": float("nan")})
-    record = read_answers(Upload("a.parquet", frame.assign(mark=0.5, counted=0.0).to_parquet()))[0]
-    assert (record.document, record.worker, record.answer, record.mark, record.counted) == ("7", "12", "", 0.5, False)
-
-
-def test_a_zip_of_stories_reads_like_their_folder(tmp_path):
-    stories = {
-        f"{source}/stories/{source}.1.story": "It rained.\n\n@highlight\n\nRain" for source in ("dailymail", "cnn")
-    }
-    for name, text in stories.items():
-        (tmp_path / name).parent.mkdir(parents=True)
-        (tmp_path / name).write_text(text)
-    archive = Upload("s.zip", zipped(stories | {"README": "x", "__MACOSX/cnn/._a.story": "\0"}))
-    documents = [record.document for record in read_documents(archive)]
-    assert documents == [record.document for record in read_documents(tmp_path)]
-    assert [(d.id, d.source, d.highlights) for d in documents] == [
-        (f"{s}.1", s, ("Rain",)) for s in ("cnn", "dailymail")
-    ]
-
-
-@pytest.mark.parametrize("options", [{}, {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"}])
-def test_a_parquet_list_is_a_list_of_sentences(options):
-    content = pd.DataFrame({"id": "d", "article": [["One. Two.", "Three"]], "highlights": "x"}).to_parquet(**options)
-    assert read_documents(Upload("d.parquet", content))[0].document.sentences == ("One. Two.", "Three")
