@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
@@ -78,3 +81,8 @@ def test_scores_equal_rouge_scores_on_real_articles(cnndm):
         gold, sentences = record.document.highlights, record.document.sentences
         for candidate in (sentences, sentences[:3], gold[::-1]):
             assert rouge.score(gold, candidate) == pytest.approx(rouge_score(gold, candidate), abs=1e-9)
+
+
+def test_nltk_is_not_imported_until_a_word_is_stemmed():
+    code = "import sys; from summarizers.rouge import stems; stems.words('Mills'); sys.exit('nltk' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
