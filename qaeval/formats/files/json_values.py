@@ -1,9 +1,11 @@
-"""The values of a JSON list, or of JSON Lines, one at a time. Numbers stay as they were typed."""
+"""The values of a JSON list, or of JSON Lines, one at a time. Numbers stay as they were typed.
+
+ijson and json-stream rewrite numbers such as 1e3, so `json` parses each value and only the stepping between is ours.
+"""
 
 import json
 import re
 from collections.abc import Iterator
-from itertools import count
 from typing import IO, Any
 
 from qaeval.errors import FileError
@@ -24,72 +26,50 @@ def lines(file: File, text: IO[str]) -> Iterator[tuple[int, Any]]:
         line = line.removeprefix("\ufeff")  # Files that were joined keep their byte-order marks.
         if not line.strip():
             continue
+        spread = first and line.rstrip().endswith(("{", "[", ","))
         try:
-            value = _DECODER.decode(line)
+            value = _DECODER.decode(line + text.read(LONGEST_ROW) if spread else line)
         except (ValueError, RecursionError) as error:
-            if not first or not line.rstrip().endswith(("{", "[", ",")):
-                raise _invalid(file.name, error, number) from error
-            try:
-                value = _DECODER.decode(line + text.read(LONGEST_ROW))
-            except (ValueError, RecursionError) as later:
-                raise _invalid(file.name, later, number + getattr(later, "lineno", 1) - 1) from later
+            raise _invalid(file.name, error, number + (getattr(error, "lineno", 1) - 1 if spread else 0)) from error
         first = False
         yield number, value
 
 
 def items(name: str, text: IO[str]) -> Iterator[tuple[int, Any]]:
     """Each item of the list that the text holds, with its place in the list."""
-    window = _Window(text)
-    window.take_mark()
-    for number in count(1):
-        if number == 1 and window.next_mark() == "]":
-            mark = window.take_mark()
-        else:
-            try:
-                yield number, window.take_value()
-            except (ValueError, RecursionError) as error:
-                raise _invalid(name, error, number) from error
-            mark = window.take_mark()
-        if mark == "]" and not window.next_mark():
-            return
-        if mark != ",":
-            cause = "text follows the end of the list" if mark == "]" else "expected , or ] after this item"
-            raise FileError(name, f"not valid JSON ({cause}).", number)
+    held, at, number = "", 0, 0
 
-
-class _Window:
-    """The part of a text that is being parsed."""
-
-    def __init__(self, text: IO[str]) -> None:
-        self.text, self.held, self.position = text, "", 0
-
-    def next_mark(self) -> str:
-        while True:
-            found = _MARK.search(self.held, self.position)
-            self.position = found.start() if found else len(self.held)
-            if self.position < len(self.held) or not self._read_more():
-                return self.held[self.position : self.position + 1]
-
-    def take_mark(self) -> str:
-        mark = self.next_mark()
-        self.position += len(mark)
-        return mark
-
-    def take_value(self) -> Any:
-        self.next_mark()
-        while True:
-            try:
-                value, self.position = _DECODER.raw_decode(self.held, self.position)
-            except ValueError:
-                if len(self.held) > LONGEST_ROW or not self._read_more():
-                    raise
-            else:
-                return value
-
-    def _read_more(self) -> bool:
-        more = self.text.read(max(_BLOCK, len(self.held) - self.position))
-        self.held, self.position = self.held[self.position :] + more, 0
+    def read_more() -> bool:
+        nonlocal held, at
+        more = text.read(max(_BLOCK, len(held) - at))
+        held, at = held[at:] + more, 0
         return bool(more)
+
+    def next_mark(*, skip: int = 0) -> str:
+        nonlocal at
+        at += skip
+        while not (found := _MARK.search(held, at)):
+            at = len(held)
+            if not read_more():
+                return ""
+        at = found.start()
+        return found[0]
+
+    next_mark()
+    mark = "]" if next_mark(skip=1) == "]" else ","
+    while mark == ",":
+        try:
+            value, at = _DECODER.raw_decode(held, at)
+        except (ValueError, RecursionError) as error:
+            if len(held) > LONGEST_ROW or not read_more():
+                raise _invalid(name, error, number + 1) from error
+            continue
+        yield (number := number + 1), value
+        if (mark := next_mark()) == ",":
+            next_mark(skip=1)
+    if mark != "]" or next_mark(skip=1):
+        cause = "text follows the end of the list" if mark == "]" else "expected , or ] after this item"
+        raise FileError(name, f"not valid JSON ({cause}).", number or 1)
 
 
 def _invalid(name: str, error: Exception, number: int) -> FileError:

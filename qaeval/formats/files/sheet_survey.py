@@ -1,7 +1,8 @@
 """A pass over a workbook's XML for what calamine doesn't tell.
 
 calamine drops number formats and errors. It also fills the whole rectangle around a sheet's cells and copies a shared
-text into each cell that uses it, so a tiny file could take all memory.
+text into each cell that uses it, so a tiny file could take all memory. openpyxl can't do both jobs: it fails on Strict
+workbooks, and shows merged cells only by making an object for each, without limit.
 """
 
 import posixpath
