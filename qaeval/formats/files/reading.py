@@ -99,8 +99,9 @@ def _zip_rows(file: File, layout: Layout, zipped: bool) -> Iterator[Row]:
 
 
 def _text_rows(file: File, layout: Layout) -> Iterator[Row]:
+    plain = all(map(bytes.isascii, file.blocks()))
     text = streams.as_text(file)
-    if not text.encoding.startswith("utf"):
+    if not (plain or text.encoding.startswith("utf")):
         layout.warnings.append(f"{file.name} is not UTF-8, so it was read as Windows-1252. Check its accented letters.")
     start = text.read(_START)
     text.seek(0)

@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -20,15 +21,8 @@ from qaeval.formats import limits
 from qaeval.formats.limits import Allowance
 
 _BLOCK = 1 << 20
-# Without a byte-order mark, UTF-16 shows in the zero halves of its first characters.
-_WIDE_STARTS = {
-    rb"\xff\xfe\0\0|\0\0\xfe\xff": "utf-32",
-    rb"\xff\xfe|\xfe\xff": "utf-16",
-    rb"([^\0]\0){2}": "utf-16-le",
-    rb"(\0[^\0]){2}": "utf-16-be",
-}
-# A byte-order mark, curly punctuation or an accented letter. Windows-1252 text has no such runs of bytes.
-_SIGN_OF_UTF8 = re.compile(rb"\xef\xbb\xbf|\xe2\x80[\x80-\xbf]|[\xc2\xc3][\xa0-\xbf]")
+# Windows-1252 leaves five bytes undefined, and Latin-1 none.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "latin-1")
 
 
 @dataclass(frozen=True)
@@ -102,8 +96,20 @@ def unpacked(name: str, packed: IO[bytes], allowance: Allowance) -> Iterator[Fil
 
 
 def as_text(file: File) -> io.TextIOWrapper:
-    """The file in the encoding that fits all of it, with its line ends as they are."""
-    encoding = _encoding(file)
+    """The file as text, with its line ends as they are. It is refused here if any part can't be decoded."""
+    import chardet  # Slow to import.
+
+    # A corpus may not fit in memory, and its first accent may come late.
+    sample = b"".join(islice((block for at, block in enumerate(file.blocks()) if not (at and block.isascii())), 3))
+    found = chardet.detect(sample, max_bytes=3 * _BLOCK, include_encodings=_ENCODINGS, prefer_superset=True)
+    encoding, line = (found["encoding"] or "utf-8").lower(), 1
+    try:
+        for text in codecs.iterdecode(file.blocks(), encoding):
+            line += text.count("\n")
+    except UnicodeDecodeError as error:
+        line += error.object[: error.start].count(b"\n")
+        cause = f"the file starts as {encoding.upper()}, but is damaged in line {line}. Save it again as UTF-8."
+        raise FileError(file.name, cause) from error
     file.stream.seek(0)
     return io.TextIOWrapper(file.stream, encoding, newline="")
 
@@ -115,28 +121,3 @@ def lines(name: str, text: IO[str]) -> Iterator[str]:
         if len(line) > limits.LONGEST_ROW:
             raise FileError(name, f"line {number} is over the limit of {limits.LONGEST_ROW:,} characters.")
         yield line
-
-
-def _encoding(file: File) -> str:
-    start = file.peek(4)
-    if wide := next((encoding for sign, encoding in _WIDE_STARTS.items() if re.match(sign, start)), None):
-        if _undecodable_line(file, wide):
-            raise FileError(file.name, f"the file starts as {wide.upper()}, but is damaged or cut short.")
-        return wide
-    if not (line := _undecodable_line(file, "utf-8")):
-        return "utf-8-sig"
-    if any(map(_SIGN_OF_UTF8.search, file.blocks())) and b"\0" not in file.peek(_BLOCK):
-        raise FileError(file.name, f"the file is UTF-8, but line {line} is not. Mend that line, and save it as UTF-8.")
-    # Windows-1252 leaves five bytes undefined, and Latin-1 none.
-    return "latin-1" if _undecodable_line(file, "cp1252") else "cp1252"
-
-
-def _undecodable_line(file: File, encoding: str) -> int | None:
-    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
-    try:
-        for block in file.blocks():
-            line += decoder.decode(block).count("\n")
-        decoder.decode(b"", final=True)
-    except UnicodeError as error:
-        return line + (error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0)
-    return None
