@@ -31,8 +31,8 @@ def opening(stemmed: str) -> str:
 
 @cache
 def _stemmer() -> Callable[[str], str]:
-    """The one that rouge-score uses."""
-    from nltk.stem.porter import PorterStemmer  # Slow to import, since NLTK brings SciPy.
+    """The one that rouge-score uses. NLTK is slow to import, so that waits until a word is stemmed."""
+    from nltk.stem.porter import PorterStemmer  # type: ignore[import-untyped]
 
     stemmer: Callable[[str], str] = PorterStemmer().stem
     return stemmer

@@ -102,7 +102,7 @@ def as_text(file: File) -> io.TextIOWrapper:
     # A corpus may not fit in memory, and its first accent may come late.
     sample = b"".join(islice((block for at, block in enumerate(file.blocks()) if not (at and block.isascii())), 3))
     found = chardet.detect(sample, max_bytes=3 * _BLOCK, include_encodings=_ENCODINGS, prefer_superset=True)
-    encoding, line = (found["encoding"] or "utf-8").lower(), 1
+    encoding, line = (found["encoding"] or "utf-8").lower(), 1  # It names none for text with many control characters.
     try:
         for text in codecs.iterdecode(file.blocks(), encoding):
             line += text.count("\n")
