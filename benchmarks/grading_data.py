@@ -80,6 +80,7 @@ class CachedScorer:
 
     def __init__(self, name: str) -> None:
         self.name, self._models = name, pretrained.load([name])
+        self.revisions = pretrained.revisions(name)
         self._path = home.directory("benchmarks") / "grading.sqlite3"
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
@@ -89,7 +90,7 @@ class CachedScorer:
         return self._cached(self.name, self._models.entail, pairs)
 
     def _cached(self, model: str, function: Callable[[Any], np.ndarray], inputs: Sequence[Any]) -> np.ndarray:
-        by_key = {json.dumps([model, each]): each for each in inputs}
+        by_key = {json.dumps([model, self.revisions[model], each]): each for each in inputs}
         with closing(sqlite3.connect(self._path, timeout=60)) as cache:
             cache.execute("CREATE TABLE IF NOT EXISTS outputs (key TEXT PRIMARY KEY, value BLOB)")
             known = {key: value for key, value in cache.execute("SELECT * FROM outputs") if key in by_key}

@@ -125,7 +125,10 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="see docs/grading.md")
     data = parser.parse_args().data
     scorers = {weights.RULES_ONLY: None, **{name: grading_data.CachedScorer(name) for name in pretrained.ENTAILMENT}}
-    fitted = {kind: asdict(fit(grading_data.read(data, FITTED, scorer))) for kind, scorer in scorers.items()}
+    fitted = {}
+    for kind, scorer in scorers.items():
+        revisions = scorer.revisions if scorer else {}
+        fitted[kind] = asdict(replace(fit(grading_data.read(data, FITTED, scorer)), revisions=revisions))
     weights.FILE.write_text(json.dumps(fitted, indent=1) + "\n")
 
 

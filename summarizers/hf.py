@@ -37,7 +37,8 @@ class _Model:
             self.options["max_new_tokens"] = _USUAL_OUTPUT_LIMIT
         limits = [self.tokenizer.model_max_length, getattr(config, "max_position_embeddings", None)]
         self.limit = min((limit for limit in limits if limit and limit < 10**6), default=_USUAL_INPUT_LIMIT)
-        self.checkpoint = _fingerprint(name)
+        self.revision = pretrained.revision(name)
+        self.checkpoint = _fingerprint(name, self.revision)
 
     @torch.inference_mode()
     def summarize(self, article: str) -> Summary:
@@ -46,6 +47,8 @@ class _Model:
         output = self.model.generate(ids, attention_mask=mask, **self.options | {"do_sample": False})
         text = self.tokenizer.decode(output[0], skip_special_tokens=True).replace("<n>", "\n")
         provenance = {"checkpoint": self.checkpoint, "generation": str(self.options)}
+        if self.revision:
+            provenance["revision"] = self.revision
         if len(self.tokenizer(self.prefix + article, verbose=False)["input_ids"]) > self.limit:
             read = count_words([self.tokenizer.decode(ids[0], skip_special_tokens=True)]) - count_words([self.prefix])
             provenance["cut"] = (
@@ -61,11 +64,11 @@ def _load(name: str) -> _Model:
     return _Model(name)
 
 
-def _fingerprint(name: str) -> str:
+def _fingerprint(name: str, revision: str) -> str:
     """A hash of the weight files, wherever they were loaded from."""
     from transformers.utils import cached_file
 
-    digest, folder = hashlib.sha256(), Path(cached_file(name, "config.json") or name).parent
+    digest, folder = hashlib.sha256(), Path(cached_file(name, "config.json", revision=revision or None) or name).parent
     for path in sorted(folder.glob("*.safetensors")) or sorted(folder.glob("*.bin")):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())

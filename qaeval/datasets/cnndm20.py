@@ -16,6 +16,7 @@ from qaeval.phrases import listing
 from qaeval.studies.material.outcome import Outcome
 
 HUB_DATASET = "abisee/cnn_dailymail"
+HUB_REVISION = "96df5e686bee6baa90b8bee7c28b81fa3fa6223d"
 HUB_FILE = "3.0.0/test-00000-of-00001.parquet"
 NOTES = "The questions are model-written, not the paper's, so scores are not comparable with the published ones."
 
@@ -28,7 +29,8 @@ def stories() -> dict[str, str]:
 
 def build(slug: str, source: Path | None = None, actor: str = "") -> list[Outcome]:
     records = read(source or download())
-    return bundled.build(slug, "cnndm20", records, actor, name="20 CNN/DailyMail articles", notes=NOTES)
+    origin = "" if source else f"The articles are from {HUB_DATASET} on Hugging Face, revision {HUB_REVISION}."
+    return bundled.build(slug, "cnndm20", records, actor, origin=origin, name="20 CNN/DailyMail articles", notes=NOTES)
 
 
 def download() -> Path:
@@ -37,11 +39,11 @@ def download() -> Path:
     utils.logging.set_verbosity_error()  # Without a network it would log each of its retries, twice.
     print(f"Fetching {HUB_DATASET} from Hugging Face, unless it is cached.", file=sys.stderr)
     try:
-        return Path(hf_hub_download(HUB_DATASET, HUB_FILE, repo_type="dataset"))
+        return Path(hf_hub_download(HUB_DATASET, HUB_FILE, repo_type="dataset", revision=HUB_REVISION))
     except Exception as error:  # The hub's client lets several libraries' errors through, and the remedy is the same.
         raise QaevalError(
             f"The articles could not be fetched from Hugging Face ({type(error).__name__}). Download\n"
-            f"  https://huggingface.co/datasets/{HUB_DATASET}/resolve/main/{HUB_FILE}\n"
+            f"  https://huggingface.co/datasets/{HUB_DATASET}/resolve/{HUB_REVISION}/{HUB_FILE}\n"
             "on a machine that can, then pass the file: `qaeval cnndm20 STUDY --source FILE`, "
             "or `qaeval demo --cnndm20 FILE`."
         ) from error

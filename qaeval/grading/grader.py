@@ -1,6 +1,6 @@
 """Suggested marks, with how far each can be trusted. Rules come first, then pretrained models if they can be had."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from qaeval.grading import evidence, pretrained, weights
@@ -32,8 +32,13 @@ class Suggestion:
 
 
 class Grader:
-    def __init__(self, scorer: pretrained.Scorer | None = None, notice: str = "") -> None:
-        parts = f"rules, {scorer.name} and {pretrained.SIMILARITY}" if scorer else "rules only"
+    def __init__(
+        self, scorer: pretrained.Scorer | None = None, notice: str = "", revisions: Mapping[str, str] | None = None
+    ) -> None:
+        # Whole hashes wouldn't fit where a mark keeps its marker's name.
+        cited = {name: f"{name}@{revision[:12]}" for name, revision in (revisions or {}).items() if revision}
+        models = [cited.get(name, name) for name in (scorer.name, pretrained.SIMILARITY)] if scorer else []
+        parts = f"rules, {' and '.join(models)}" if models else "rules only"
         self.name = f"qaeval grader {VERSION} ({parts})"
         self.notice = notice
         """Empty, or why the models that were asked for are not used."""
@@ -50,7 +55,8 @@ def load(use_model: bool = True) -> Grader:
     if not use_model or pretrained.turned_off():
         return Grader()
     try:
-        return Grader(pretrained.load())
+        scorer = pretrained.load()
+        return Grader(scorer, revisions=pretrained.revisions(scorer.name))
     except pretrained.Unavailable as why:
         return Grader(notice=f"The grader fell back to its rules, which agree less with people, because {why}.")
 

@@ -12,6 +12,7 @@ from typing import Protocol
 import numpy as np
 
 from qaeval.errors import QaevalError
+from summarizers.hub import REVISIONS
 
 VARIABLE = "QAEVAL_GRADER"
 """`rules` for no model, `small` for the faster entailment model, or a folder that holds a folder for each model."""
@@ -19,6 +20,7 @@ SIMILARITY = "sentence-transformers/all-MiniLM-L6-v2"
 ENTAILMENT = ("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "cross-encoder/nli-MiniLM2-L6-H768")
 """The first that can be had is used. Each has its own weights."""
 _FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
+_REVISION_FILE = "revision.txt"
 _SECONDS_FOR_HUB = 10
 
 
@@ -57,6 +59,15 @@ def load(names: Sequence[str] = ()) -> Scorer:
         raise Unavailable(f"the models' files can't be loaded ({type(error).__name__})") from error
 
 
+def revisions(entailment: str) -> dict[str, str]:
+    """Of the two models that `load` takes. That of a folder which doesn't say is empty."""
+    root = choice()[0]
+    return {
+        name: _saved_revision(Path(root).expanduser() / Path(name).name) if root else REVISIONS[name]
+        for name in (entailment, SIMILARITY)
+    }
+
+
 def save(root: Path) -> None:
     """Put the models in a folder that QAEVAL_GRADER can name, for a machine that can't reach the hub."""
     for name, source in ((SIMILARITY, _from_hub(SIMILARITY)), _first(_from_hub, choice()[1])):
@@ -64,6 +75,7 @@ def save(root: Path) -> None:
         target.mkdir(parents=True, exist_ok=True)
         for file in _FILES:
             shutil.copyfile(source / file, target / file)
+        (target / _REVISION_FILE).write_text(f"{REVISIONS[name]}\n")
 
 
 def _first(find: Callable[[str], Path], names: Sequence[str]) -> tuple[str, Path]:
@@ -77,22 +89,30 @@ def _in_folder(root: Path, name: str) -> Path:
     folder = root / Path(name).name
     if missing := [file for file in _FILES if not (folder / file).is_file()]:
         raise Unavailable(f"{VARIABLE} names a folder without {folder.name}/{missing[0]}")
+    if _saved_revision(folder) not in ("", REVISIONS[name]):
+        raise Unavailable(f"{VARIABLE} names a folder with another revision of {name} than the grader is fitted to")
     return folder
+
+
+def _saved_revision(folder: Path) -> str:
+    path = folder / _REVISION_FILE
+    return path.read_text(errors="replace").strip() if path.is_file() else ""
 
 
 def _from_hub(name: str) -> Path:
     import huggingface_hub as hub  # Slow to import.
     from huggingface_hub import constants
 
-    cached = [hub.try_to_load_from_cache(name, file) for file in _FILES]
+    revision = REVISIONS[name]
+    cached = [hub.try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
     if constants.HF_HUB_OFFLINE:
-        raise Unavailable(f"{name} is not cached and HF_HUB_OFFLINE is set")
+        raise Unavailable(f"revision {revision[:12]} of {name} is not cached and HF_HUB_OFFLINE is set")
     try:
         # A download would retry for minutes. This asks once.
-        hub.get_hf_file_metadata(hub.hf_hub_url(name, _FILES[0]), timeout=_SECONDS_FOR_HUB)
-        return Path(hub.snapshot_download(name, allow_patterns=list(_FILES)))
+        hub.get_hf_file_metadata(hub.hf_hub_url(name, _FILES[0], revision=revision), timeout=_SECONDS_FOR_HUB)
+        return Path(hub.snapshot_download(name, revision=revision, allow_patterns=list(_FILES)))
     except Exception as error:  # The hub's client lets several libraries' errors through.
         raise Unavailable(f"{name} could not be fetched from Hugging Face ({type(error).__name__})") from error
 

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from qaeval.grading.evidence import Evidence
@@ -26,6 +26,8 @@ class Weights:
     partly_from: float
     settle_correct_from: float
     settle_wrong_from: float
+    revisions: Mapping[str, str] = field(default_factory=dict)
+    """Of the models whose outputs these numbers were fitted to."""
 
     def decide(self, evidence: Evidence) -> tuple[float, float, bool]:
         """The mark, the chance that a person gives the same, and whether it is settled."""

@@ -16,7 +16,7 @@ from summarizers.learned.examples import Example
 from summarizers.learned.exconsumm import ExConSumm
 from summarizers.learned.validation import Validation
 from summarizers.neural import checkpoints, loop
-from summarizers.neural.pretrained import word_vectors
+from summarizers.neural.pretrained import revision, word_vectors
 from summarizers.neural.vocabulary import Vocabulary
 from summarizers.rouge import Scores
 from summarizers.types import Document, SummarizerError
@@ -75,6 +75,7 @@ def train(
     if isinstance(model, ExConSumm):
         model.decoding = decoding
     named = {"start_from": Path(recipe.start_from).name, "documents": len(examples), "validation": scores._asdict()}
+    named["embeddings_revision"] = "" if recipe.start_from else revision(recipe.embeddings)
     storing.save(output, system, model, sorted({*sources, *(e.source for e in examples)}), asdict(recipe) | named)
     return scores
 

@@ -1,10 +1,15 @@
 """Pretrained models from Hugging Face or a folder."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from summarizers.hub import REVISIONS
 from summarizers.neural.vocabulary import Vocabulary
 from summarizers.types import SummarizerError
 
@@ -13,9 +18,31 @@ def load(name: str, model_class: str = "AutoModel", **tokenizer_options: Any) ->
     """The tokenizer and the model. No code that comes with a model is run."""
     import transformers  # Slow to import.
 
+    options: dict[str, Any] = {"revision": revision(name) or "main", "trust_remote_code": False}
+    with _loading(name):
+        model = getattr(transformers, model_class).from_pretrained(name, **options)
+        return transformers.AutoTokenizer.from_pretrained(name, **options | tokenizer_options), model
+
+
+def revision(name: str) -> str:
+    """The commit on the hub that `load` takes: the pinned one, or else the latest. Empty for a folder."""
+    if not name or Path(name).is_dir():
+        return ""
+    return REVISIONS.get(name) or _latest(name)
+
+
+@cache  # What is loaded and what is recorded must agree, even if the model changes in the middle of a run.
+def _latest(name: str) -> str:
+    from transformers.utils import cached_file
+
+    with _loading(name):
+        return Path(cached_file(name, "config.json") or "").parent.name  # The cache has a folder for each commit.
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
     try:
-        model = getattr(transformers, model_class).from_pretrained(name, trust_remote_code=False)
-        return transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False, **tokenizer_options), model
+        yield
     except (OSError, ValueError) as error:
         raise SummarizerError(f"The model {name} can't be loaded: {str(error).strip().splitlines()[0]}") from error
 

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
 
 from summarizers.neural import loop
-from summarizers.neural.pretrained import word_vectors
+from summarizers.neural.pretrained import revision, word_vectors
 from summarizers.neural.runs import work_folder
 from summarizers.neural.vocabulary import UNKNOWN, Vocabulary
 from summarizers.tagger import teacher
@@ -68,7 +68,8 @@ def train(pairs: Sequence[Pair], unlabelled: Sequence[Sequence[str]], recipe: Re
         _fit(tagger, pairs, list(zip(unlabelled, lessons, strict=True)), held_out, recipe, folder)
         tagger.decoding = _choose_decoding(tagger, held_out)
         counts = {"pairs": len(pairs), "held_out": len(held_out), "unlabelled": len(unlabelled)}
-        tagger.save(output, asdict(recipe) | counts | {"teacher_f1": teacher_f1})
+        taught = {"teacher_f1": teacher_f1, "teacher_revision": revision(recipe.teacher)}
+        tagger.save(output, asdict(recipe) | counts | taught)
     return measure(held_out, load(output).tag([pair.tokens for pair in held_out]))
 
 

@@ -42,6 +42,11 @@ def test_every_shape_of_the_corpus_gives_the_same_study(tmp_path, shape):
     assert first.highlights == ["One. Two", "Three"]
 
 
+def test_the_log_claims_no_revision_for_a_file_that_the_user_gave(tmp_path):
+    cnndm20.build("study", write(tmp_path, "jsonl", stand_in_articles()))
+    assert not Study.objects.get().events.filter(text__contains="revision").exists()
+
+
 def test_a_source_that_lacks_an_article_builds_nothing(tmp_path):
     with pytest.raises(QaevalError, match=r"1 of the study's 20 articles are missing \(f9ff"):
         cnndm20.build("study", write(tmp_path, "jsonl", stand_in_articles()[:-1]))

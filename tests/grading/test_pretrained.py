@@ -7,8 +7,10 @@ import huggingface_hub
 import pytest
 from huggingface_hub import constants
 
-from qaeval.grading import grader, pretrained
+from qaeval.grading import grader, pretrained, weights
 from qaeval.grading.grader import Item
+from summarizers.hub import REVISIONS
+from tests.support.hub import cached_model
 
 
 @pytest.fixture
@@ -30,7 +32,7 @@ def test_a_hub_that_never_answers_is_given_up_on(empty_cache, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"http://127.0.0.1:{silent.getsockname()[1]}"
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        monkeypatch.setattr(huggingface_hub, "hf_hub_url", lambda name, file: f"{address}/{name}/{file}")
+        monkeypatch.setattr(huggingface_hub, "hf_hub_url", lambda name, file, revision: f"{address}/{name}/{file}")
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setattr(pretrained, "_SECONDS_FOR_HUB", 0.1)
         assert_fell_back("Timeout")
@@ -57,6 +59,59 @@ def test_damaged_models_give_a_notice(damaged_small_models):
 def test_the_small_model_steps_in_for_the_large_one_under_its_own_name(damaged_small_models, monkeypatch):
     monkeypatch.setattr("qaeval.grading.models.Models", lambda name, *folders: SimpleNamespace(name=name))
     assert "nli-MiniLM2" in grader.load().name
+
+
+@pytest.mark.parametrize("name", pretrained.ENTAILMENT)
+def test_the_weights_were_fitted_to_the_pinned_revisions(name):
+    assert weights.shipped(name).revisions == {each: REVISIONS[each] for each in (name, pretrained.SIMILARITY)}
+
+
+@pytest.fixture
+def cache(monkeypatch):
+    """Puts models in the hub's cache, each of whose files holds its commit. Nothing reads them as models."""
+    loaded = []
+
+    def models(name, *folders):
+        loaded.extend((folder / "config.json").read_text() for folder in folders)
+        return SimpleNamespace(name=name)
+
+    def put(commit=None):
+        for name in (pretrained.ENTAILMENT[0], pretrained.SIMILARITY):
+            folder = cached_model(name, commit or REVISIONS[name])
+            for file in pretrained._FILES:
+                (folder / file).write_text(folder.name)
+
+    monkeypatch.setattr("qaeval.grading.models.Models", models)
+    return SimpleNamespace(put=put, loaded=loaded)
+
+
+def test_the_pinned_revisions_are_used_and_cited_although_the_models_have_moved_on(empty_cache, cache):
+    cache.put()
+    cache.put("f" * 40)
+    name, pinned = grader.load().name, [REVISIONS[pretrained.ENTAILMENT[0]], REVISIONS[pretrained.SIMILARITY]]
+    assert cache.loaded == pinned
+    assert all(f"@{revision[:12]}" in name for revision in pinned)
+    assert len(name) <= 190, "a study would cut it short"
+
+
+def test_another_revision_in_the_cache_is_not_used(empty_cache, cache):
+    cache.put("f" * 40)
+    assert_fell_back("is not cached")
+
+
+def test_a_saved_folder_is_cited_by_its_revision_if_it_gives_one_and_refused_if_that_is_another(
+    empty_cache, cache, monkeypatch, tmp_path
+):
+    cache.put()
+    from_the_cache = grader.load().name
+    pretrained.save(root := tmp_path / "saved")
+    monkeypatch.setenv("QAEVAL_GRADER", str(root))
+    assert grader.load().name == from_the_cache
+    for path in root.glob("*/revision.txt"):
+        path.unlink()
+    assert grader.load().name.endswith(f"(rules, {pretrained.ENTAILMENT[0]} and {pretrained.SIMILARITY})")
+    (root / "all-MiniLM-L6-v2" / "revision.txt").write_text("f" * 40)
+    assert_fell_back("another revision")
 
 
 def test_turning_the_models_off_is_no_fallback(monkeypatch):
