@@ -9,6 +9,7 @@ from qaeval import home
 from qaeval.grading import pretrained
 from qaeval.phrases import count, listing
 from qaeval.upkeep.findings import Finding
+from summarizers.hub import REVISIONS
 from summarizers.registry import TRAINED
 
 _PACKAGE = Path(summarizers.__file__).parent
@@ -42,7 +43,7 @@ def _grader_file(name: str, root: str) -> Path | None:
         return Path(root).expanduser() / Path(name).name / _GRADER_WEIGHTS
     from huggingface_hub import try_to_load_from_cache  # Slow to import.
 
-    cached = try_to_load_from_cache(name, _GRADER_WEIGHTS)
+    cached = try_to_load_from_cache(name, _GRADER_WEIGHTS, revision=REVISIONS[name])
     return Path(cached) if isinstance(cached, str) else None
 
 

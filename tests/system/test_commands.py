@@ -16,6 +16,7 @@ import httpx
 import pandas as pd
 import pytest
 
+from qaeval.datasets.cnndm20 import HUB_REVISION
 from tests.support.corpus import as_on_the_hub, stand_in_articles
 from tests.support.factories import document_rows, parse_csv
 from tests.support.installation import eventually
@@ -127,10 +128,10 @@ class Hub(BaseHTTPRequestHandler):
     """Serves one file, in the hub's schema, at the hub's address for it."""
 
     def do_HEAD(self):
-        if self.path != "/datasets/abisee/cnn_dailymail/resolve/main/3.0.0/test-00000-of-00001.parquet":
+        if self.path != f"/datasets/abisee/cnn_dailymail/resolve/{HUB_REVISION}/3.0.0/test-00000-of-00001.parquet":
             return self.send_error(404)
         self.send_response(200)
-        self.send_header("X-Repo-Commit", "a" * 40)
+        self.send_header("X-Repo-Commit", HUB_REVISION)
         self.send_header("ETag", f'"{hashlib.sha256(self.server.file).hexdigest()}"')
         self.send_header("Content-Length", str(len(self.server.file)))
         self.end_headers()
@@ -149,9 +150,12 @@ def test_cnndm20_downloads_from_the_hub_and_says_what_to_do_when_it_cannot(site)
         site.environment.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_CACHE=str(site.folder / "hub"))
         site.skip_migrating()
         message = site.run("cnndm20", "study", ok=False).stderr
-        assert "https://huggingface.co/datasets/abisee/cnn_dailymail/resolve/main/3.0.0/test-00000" in message
+        assert (
+            f"https://huggingface.co/datasets/abisee/cnn_dailymail/resolve/{HUB_REVISION}/3.0.0/test-00000" in message
+        )
         assert "--source FILE" in message
         site.environment.update(HF_HUB_OFFLINE="0")
         site.run("cnndm20", "study")
         hub.shutdown()
     assert len(site.table("documents")) == 20
+    assert HUB_REVISION in site.table("log")[-1]["event"]
