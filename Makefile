@@ -1,8 +1,12 @@
 PYTHON ?= python3
 PIP_FLAGS ?=
 BIN := .venv/bin
+# How many processes run the tests. They would swallow the output that -s asks for.
+JOBS ?= $(if $(filter -s,$(ARGS)),0,auto)
+# uv has a folder of its own, so that pins which don't install can be checked and mended.
+RESOLVER := .venv/resolver
 
-.PHONY: install install-dev demo test lint
+.PHONY: install install-dev demo test lint pins check-pins
 
 install: .venv/installed
 
@@ -11,8 +15,9 @@ install-dev: .venv/installed-dev
 demo: .venv/installed
 	$(BIN)/qaeval demo $(ARGS)
 
+# The processes share the cores, and one thread each keeps them from fighting.
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n $(JOBS) --maxprocesses 8 --dist worksteal $(ARGS)
 
 # mypy reads the settings, which would otherwise make a QAEVAL_HOME for the user.
 lint: .venv/installed-dev
@@ -20,6 +25,17 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	QAEVAL_HOME=.venv/lint-home $(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+# After a change to the dependencies in pyproject.toml. To move one too: make pins ARGS="--upgrade-package django"
+pins: $(RESOLVER)/bin/uv
+	$(RESOLVER)/bin/python .ci/pins.py write $(ARGS)
+
+check-pins: $(RESOLVER)/bin/uv
+	$(RESOLVER)/bin/python .ci/pins.py check
+
+$(RESOLVER)/bin/uv:
+	$(PYTHON) -m venv $(RESOLVER)
+	$(RESOLVER)/bin/pip install --quiet uv==0.13.15
 
 .venv/installed: REQUIREMENTS := requirements.txt
 .venv/installed-dev: REQUIREMENTS := requirements-dev.txt
