@@ -24,7 +24,7 @@ def main() -> None:
     parser = ArgumentParser("python -m benchmarks", description="Prints Markdown tables.")
     about = "; ".join(f"{name}: {text}" for name, text in BENCHMARKS.items())
     parser.add_argument("names", metavar="NAME", nargs="*", help=f"default: all. {about}")
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="see docs/architecture.md")
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="see docs/figures.md")
     parser.add_argument("--documents", type=int, metavar="N", help="at most N from each source, for a quick look")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(BENCHMARKS):

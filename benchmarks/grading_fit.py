@@ -122,7 +122,7 @@ def fit_without(name: str, sets: Sets) -> Weights:
 
 def main() -> None:
     parser = ArgumentParser("python -m benchmarks.grading_fit", description=f"Writes {weights.FILE}.")
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="see docs/grading.md")
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="see docs/figures.md")
     data = parser.parse_args().data
     scorers = {weights.RULES_ONLY: None, **{name: grading_data.CachedScorer(name) for name in pretrained.ENTAILMENT}}
     fitted = {}

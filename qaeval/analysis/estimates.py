@@ -1,6 +1,6 @@
 """A score, or the difference between two, with a variance that respects documents and workers.
 
-docs/statistics.md gives the method and its measured coverage.
+docs/results.md gives the method, and docs/figures.md its measured coverage.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The tables that a study exports. docs/files.md describes their columns."""
+"""The tables that a study exports. docs/results.md describes them."""
 
 import json
 import math
