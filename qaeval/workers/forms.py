@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from qaeval.models import Question
-from qaeval.studies.crowd.submitting import Conduct, Reply
+from qaeval.studies.crowd.submitting import Conduct
+from qaeval.studies.marking.storing import Reply
 
 LONGEST_ANSWER = 1000
 _LARGEST_COUNT = 1_000_000

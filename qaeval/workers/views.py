@@ -1,13 +1,12 @@
 """Base views for the recruiters' pages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import nullcontext
 from functools import lru_cache
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.utils.decorators import method_decorator
@@ -17,13 +16,12 @@ from django.views.decorators.csrf import csrf_exempt
 
 from qaeval.models import Assignment, Study, Summary
 from qaeval.models.material import NO_SUMMARY
-from qaeval.studies.core import compiled, locking
+from qaeval.studies.core import locking, sql
 from qaeval.studies.crowd import assigning, submitting
+from qaeval.studies.marking import storing
 from qaeval.studies.material import effort, presentation
 from qaeval.workers import practice, tokens
 from qaeval.workers.forms import LONGEST_ANSWER, AnswerForm
-
-Found = TypeVar("Found")
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -86,7 +84,9 @@ class WorkerView(View):
         return response
 
     def study_for(self, key: str) -> Study:
-        study = _or_404(_studies(key, self.recruiter) if key.isalnum() else [])  # PostgreSQL refuses to look for NUL.
+        if not key.isalnum():  # PostgreSQL refuses to look for NUL.
+            raise Http404
+        study = get_object_or_404(Study, public_key=key, recruiter=self.recruiter)
         shown = self.request.headers.get(tokens.REHEARSAL_HEADER, "")
         if not constant_time_compare(shown, tokens.rehearsal_pass(study) if study.simulated else ""):
             raise Http404
@@ -148,11 +148,16 @@ class TaskView(WorkerView):
         return page(self.request, "workers/feedback.jinja", assignment.study, feedback=practice.feedback(form))
 
     def _assignment(self, token: str) -> Assignment:
-        return _or_404(_assignments(int(tokens.unsign(f"task.{self.recruiter}", token))))
+        if assignment := assigning.task_by_id(int(tokens.unsign(f"task.{self.recruiter}", token))):
+            return assignment
+        raise Http404
 
     def _page(self, assignment: Assignment, form: AnswerForm, **context: Any) -> HttpResponse:
         study = assignment.study
-        [summary] = _summaries(assignment.document_id, assignment.system_id)
+        place = assignment.document_id, assignment.system_id
+        [summary] = sql.objects(
+            Summary, "document_id = %s AND system_id = %s", *place, columns="id, document_id, sentences, shown"
+        )
         if self.offers_more:
             most = _planned_tasks(study, study.public_key, study.tasks_per_worker)
             number = min(assigning.tasks_done(study, assignment.worker_id) + 1, most)
@@ -166,7 +171,7 @@ class TaskView(WorkerView):
 
 
 def _form(assignment: Assignment, data: Mapping[str, object]) -> AnswerForm:
-    questions = submitting.questions_on(assignment.document_id)
+    questions = storing.questions_on(assignment.document_id)
     return AnswerForm(questions, data, assignment.checks, guessing=assignment.system.name == NO_SUMMARY)
 
 
@@ -174,24 +179,3 @@ def _form(assignment: Assignment, data: Mapping[str, object]) -> AnswerForm:
 def _planned_tasks(study: Study, *depends_on: object) -> int:
     """Launching has frozen the documents, so they needn't be counted for every page."""
     return effort.planned_tasks(study)
-
-
-def _or_404(found: Sequence[Found]) -> Found:
-    if not found:
-        raise Http404
-    return found[0]
-
-
-@compiled.query
-def _studies(key: str, recruiter: str) -> QuerySet[Study]:
-    return Study.objects.filter(public_key=key, recruiter=recruiter)
-
-
-@compiled.query
-def _assignments(pk: int) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(pk=pk).select_related("study", "system", "slot")
-
-
-@compiled.query
-def _summaries(document: int, system: int) -> QuerySet[Summary]:
-    return Summary.objects.filter(document=document, system=system).only("document", "sentences", "shown")

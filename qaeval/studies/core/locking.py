@@ -9,11 +9,10 @@ from functools import cache
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from qaeval import home
 from qaeval.models import Study
-from qaeval.studies.core import compiled
+from qaeval.studies.core import sql
 
 _turn: ContextVar[Study | None] = ContextVar("turn", default=None)
 _next_from_this_process = threading.Lock()
@@ -36,7 +35,7 @@ def locked(study: Study) -> Iterator[None]:
         with transaction.atomic():
             if queues:
                 transaction.on_commit(place.close)  # Before the other hooks, which may be slow or lock again.
-            compiled.refresh(study, _lock_row(study.pk))
+            _lock_and_read(study)
             yield
 
 
@@ -54,9 +53,12 @@ def turn(study: Study) -> Iterator[None]:
             _turn.reset(token)
 
 
-@compiled.query
-def _lock_row(study: int) -> QuerySet[Study]:
-    return Study.objects.select_for_update(no_key=True).filter(pk=study)
+def _lock_and_read(study: Study) -> None:
+    found = sql.objects(Study, f"id = %s {sql.row_lock()}", study.pk)
+    if not found:
+        raise Study.DoesNotExist(f"{study.slug} has been deleted.")
+    for field in Study._meta.fields:
+        setattr(study, field.attname, getattr(found[0], field.attname))
 
 
 @cache

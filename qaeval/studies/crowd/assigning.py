@@ -4,15 +4,17 @@ import secrets
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from qaeval.errors import QaevalError
-from qaeval.models import Assignment, Document, Participation, Study, Worker
-from qaeval.studies.core import compiled
+from qaeval.models import Assignment, Document, Participation, Study, System, Worker
+from qaeval.studies.core import sql
 from qaeval.studies.core.locking import turn
 from qaeval.studies.crowd import attention, slots
 from qaeval.studies.crowd.identities import fingerprint
+
+_HANDED_TO = "study_id = %s AND worker_id = %s AND NOT imported"
 
 
 def anonymous_name() -> str:
@@ -20,18 +22,28 @@ def anonymous_name() -> str:
 
 
 def participation_of(study: Study, name: str) -> Participation | None:
-    return _within(study, _participation_by_name(study.pk, name))
+    return _participation(study, "(SELECT name FROM qaeval_worker WHERE id = worker_id) = %s", name)
 
 
 def participation_behind(assignment: Assignment) -> Participation:
-    if participation := _within(assignment.study, _participation_by_id(assignment.study_id, assignment.worker_id)):
+    if participation := _participation(assignment.study, "worker_id = %s", assignment.worker_id):
         return participation
     raise Participation.DoesNotExist
 
 
+def task_by_id(pk: int) -> Assignment | None:
+    """With its study, and its system's name."""
+    columns = "*, (SELECT name FROM qaeval_system WHERE id = system_id) AS system_name"
+    for assignment in sql.objects(Assignment, "id = %s", pk, columns=columns):
+        [assignment.study] = sql.objects(Study, "id = %s", assignment.study_id)
+        assignment.system = sql.known(System, id=assignment.system_id, name=assignment.system_name)
+        return assignment
+    return None
+
+
 def is_barred(study: Study, name: str) -> bool:
     """Whether this id was blocked, or is that of someone who withdrew."""
-    return any(worker.blocked for worker in _workers(study.team_id, study.simulated, [name, fingerprint(name)]))
+    return _workers(study).filter(name__in=[name, fingerprint(name)], blocked=True).exists()
 
 
 def join(
@@ -48,13 +60,14 @@ def join(
             raise QaevalError("This study isn't taking new people.")
         if is_barred(study, name):
             raise QaevalError("This study isn't open to you.")
-        if not _workers(study.team_id, study.simulated, [name]):
+        worker = _workers(study).filter(name=name).first()
+        if worker is None:
             admit_stranger()
-        worker, _ = Worker.objects.get_or_create(
-            team_id=study.team_id, name=name, simulated=study.simulated, defaults={"anonymous": anonymous}
-        )
-        lane = slots.lane_for(study, sum(number for _, number in _people(study.pk)))
-        return compiled.insert([Participation(study=study, worker=worker, lane=lane)])[0]
+            worker, _ = Worker.objects.get_or_create(
+                team_id=study.team_id, name=name, simulated=study.simulated, defaults={"anonymous": anonymous}
+            )
+        lane = slots.lane_for(study, study.participations.count())
+        return Participation.objects.create(study=study, worker=worker, lane=lane)
 
 
 def claim(
@@ -64,24 +77,25 @@ def claim(
 
     With `document`, a worker who has a task on it gets that same task, even if it is finished or its place has gone.
     """
-    study = participation.study
+    study, worker = participation.study, participation.worker_id
     with turn(study):
         # Two studies must not hand this worker the same document at the same moment.
-        _lock_worker(participation.worker_id)
+        [(blocked,)] = sql.run(f"SELECT blocked FROM qaeval_worker WHERE id = %s {sql.row_lock()}", worker)
         until = _lease_end(study) + grace
-        for earlier in _earlier(study.pk, participation.worker_id, document.pk if document else None):
+        for earlier in _earlier(study, worker, document):
             earlier.study = study
             if _renew(study, earlier, until) or document:
                 return earlier
-        if not study.is_open or _has_had_enough(participation):
+        if blocked or not study.is_open or _has_had_enough(participation):
             return None
         slot = slots.choose(participation, document.pk if document else None)
         if slot is None:
             return None
-        assignment = new_assignment(study, participation.worker_id, slot.document, slot.system_id)
-        assignment.started_at, assignment.checks = timezone.now(), attention.checks_for(study, participation.worker_id)
+        assignment = new_assignment(study, worker, slot.document, slot.system_id)
+        assignment.started_at, assignment.checks = timezone.now(), attention.checks_for(study, worker)
         slots.give(slot, assignment, held_until=until)
-        return compiled.insert([assignment])[0]
+        assignment.save()
+        return assignment
 
 
 def new_assignment(study: Study, worker_id: int, document: Document, system_id: int) -> Assignment:
@@ -104,7 +118,7 @@ def note_handback(assignment: Assignment, handback: dict[str, str]) -> None:
 
 def needs_practice(assignment: Assignment) -> bool:
     study = assignment.study
-    return study.practice and any(not row.practised for row in _participation_by_id(study.pk, assignment.worker_id))
+    return study.practice and study.participations.filter(worker=assignment.worker_id, practised=False).exists()
 
 
 def note_practice(assignment: Assignment) -> None:
@@ -114,8 +128,8 @@ def note_practice(assignment: Assignment) -> None:
 
 
 def is_held(assignment: Assignment) -> bool:
-    until = assignment.slot.held_until if assignment.slot else None
-    return until is not None and until > timezone.now()
+    held = "SELECT id FROM qaeval_slot WHERE id = %s AND held_until > %s"
+    return bool(sql.run(held, assignment.slot_id, timezone.now()))
 
 
 def keep_alive(assignment: Assignment) -> None:
@@ -132,7 +146,8 @@ def unfinished_task(participation: Participation) -> Assignment | None:
 
 
 def tasks_done(study: Study, worker_id: int) -> int:
-    return sum(number for _, number in _done(study.pk, worker_id, None))
+    done = f"SELECT id FROM qaeval_assignment WHERE {_HANDED_TO} AND submitted_at IS NOT NULL"
+    return len(sql.run(done, study.pk, worker_id))
 
 
 def has_work(participation: Participation) -> bool:
@@ -146,7 +161,9 @@ def has_work(participation: Participation) -> bool:
     for lapsed in _handed_to(study.pk, participation.worker_id).filter(submitted_at=None):
         if free.filter(document=lapsed.document_id, system=lapsed.system_id).exists():
             return True
-    return not _has_had_enough(participation) and slots.unseen(free, study, participation.worker_id).exists()
+    if Worker.objects.get(pk=participation.worker_id).blocked or _has_had_enough(participation):
+        return False
+    return slots.unseen(free, study, participation.worker_id).exists()
 
 
 def _handed_to(study: int, worker: int) -> QuerySet[Assignment]:
@@ -155,12 +172,11 @@ def _handed_to(study: int, worker: int) -> QuerySet[Assignment]:
 
 
 def _has_had_enough(participation: Participation) -> bool:
-    if _blocked(participation.worker_id):
-        return True
     limit = participation.study.tasks_per_worker
     if limit is None:
         return False
-    return sum(number for _, number in _done(participation.study_id, participation.worker_id, timezone.now())) >= limit
+    mine = _handed_to(participation.study_id, participation.worker_id)
+    return mine.filter(Q(submitted_at__isnull=False) | Q(slot__held_until__gt=timezone.now())).count() >= limit
 
 
 def _lease_end(study: Study) -> datetime:
@@ -181,51 +197,19 @@ def _renew(study: Study, assignment: Assignment, until: datetime) -> bool:
     return slot is not None
 
 
-def _within(study: Study, found: list[Participation]) -> Participation | None:
-    for participation in found:
+def _participation(study: Study, where: str, *parameters: object) -> Participation | None:
+    for participation in sql.objects(Participation, f"study_id = %s AND {where}", study.pk, *parameters):
         participation.study = study
-    return found[0] if found else None
+        return participation
+    return None
 
 
-@compiled.query
-def _participation_by_name(study: int, name: str) -> QuerySet[Participation]:
-    return Participation.objects.filter(study=study, worker__name=name).select_related("worker")
+def _workers(study: Study) -> QuerySet[Worker]:
+    return Worker.objects.filter(team=study.team_id, simulated=study.simulated)
 
 
-@compiled.query
-def _participation_by_id(study: int, worker: int) -> QuerySet[Participation]:
-    return Participation.objects.filter(study=study, worker=worker)
-
-
-@compiled.query
-def _people(study: int) -> QuerySet[Participation, tuple[int, int]]:
-    return Participation.objects.filter(study=study).values_list("study").annotate(Count("pk"))
-
-
-@compiled.query
-def _workers(team: int, simulated: bool, names: list[str]) -> QuerySet[Worker]:
-    return Worker.objects.filter(team=team, simulated=simulated, name__in=names)
-
-
-@compiled.query
-def _lock_worker(worker: int) -> QuerySet[Worker, tuple[int]]:
-    return Worker.objects.select_for_update(no_key=True).filter(pk=worker).values_list("pk")
-
-
-@compiled.query
-def _blocked(worker: int) -> QuerySet[Worker, tuple[int]]:
-    return Worker.objects.filter(pk=worker, blocked=True).values_list("pk")
-
-
-@compiled.query
-def _earlier(study: int, worker: int, document: int | None) -> QuerySet[Assignment]:
+def _earlier(study: Study, worker: int, document: Document | None) -> list[Assignment]:
     """The worker's task on the document, or without one their unfinished tasks, the latest first."""
-    mine = _handed_to(study, worker).order_by("-pk")
-    return mine.filter(submitted_at=None) if document is None else mine.filter(document=document)
-
-
-@compiled.query
-def _done(study: int, worker: int, or_held_at: datetime | None) -> QuerySet[Assignment, tuple[int, int]]:
-    held = Q() if or_held_at is None else Q(slot__held_until__gt=or_held_at)
-    done = _handed_to(study, worker).filter(Q(submitted_at__isnull=False) | held)
-    return done.values_list("worker").annotate(Count("pk"))
+    which, values = ("document_id = %s", [document.pk]) if document else ("submitted_at IS NULL", [])
+    found = sql.run(f"SELECT id FROM qaeval_assignment WHERE {_HANDED_TO} AND {which}", study.pk, worker, *values)
+    return [Assignment.objects.get(pk=pk) for (pk,) in sorted(found, reverse=True)]

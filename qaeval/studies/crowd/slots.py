@@ -3,15 +3,22 @@
 Choosing, giving and filling expect the study to be locked.
 """
 
-from collections import Counter
 from datetime import datetime
 from itertools import groupby
+from operator import itemgetter
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from qaeval.models import Assignment, Participation, Slot, Study, System
-from qaeval.studies.core import compiled
+from qaeval.models import Assignment, Document, Participation, Slot, Study
+from qaeval.studies.core import sql
+
+_TIMES_MET = """
+    SELECT id, COALESCE(times, 0) AS met FROM qaeval_system LEFT JOIN (
+        SELECT system_id, COUNT(*) AS times FROM qaeval_assignment WHERE study_id = %s AND worker_id = %s
+        GROUP BY system_id
+    ) AS theirs ON system_id = id WHERE study_id = %s ORDER BY met
+"""
 
 
 def create(study: Study) -> None:
@@ -37,98 +44,72 @@ def fill_with_imported(study: Study) -> None:
 
 def free(study: Study) -> QuerySet[Slot]:
     """The places that nobody has filled or holds. A lease ends by itself: nothing has to sweep it up."""
-    return _free(study.pk, timezone.now())
+    return Slot.objects.filter(Q(held_until=None) | Q(held_until__lte=timezone.now()), study=study, filled=False)
 
 
 def unseen(slots: QuerySet[Slot], study: Study, worker_id: int) -> QuerySet[Slot]:
     """Leave out the documents that this worker has seen, since a second summary would give answers away."""
-    return _unseen(slots, study.pk, worker_id, study.bars_earlier_readers)
-
-
-def lane_for(study: Study, earlier_workers: int) -> int:
-    return earlier_workers % len(_systems(study.pk))
-
-
-def any_free(study: Study) -> bool:
-    return bool(_one_free(study.pk, timezone.now()))
-
-
-def choose(participation: Participation, document_id: int | None = None) -> Slot | None:
-    """A place on a system that the worker has met least, in their own lane if possible, on the emptiest summary."""
-    study, worker, now = participation.study, participation.worker_id, timezone.now()
-    met = Counter(dict(_times_met(study.pk, worker)))
-    systems = sorted((pk for (pk,) in _systems(study.pk)), key=met.__getitem__)
-    for least_met in [list(equals) for _, equals in groupby(systems, met.__getitem__)]:
-        for lane in (participation.lane, None):
-            if found := _emptiest(study.pk, now, worker, study.bars_earlier_readers, document_id, least_met, lane):
-                return found[0]
-    return None
-
-
-def for_submission(assignment: Assignment) -> Slot | None:
-    """The place that finished work takes: its own, a free one, or else one that is merely held."""
-    if assignment.slot is not None:
-        return assignment.slot
-    unfilled = Slot.objects.filter(document=assignment.document_id, system=assignment.system_id, filled=False)
-    return unfilled.order_by(F("held_until").asc(nulls_first=True), "number").first()
-
-
-def give(slot: Slot, assignment: Assignment, *, held_until: datetime | None = None, filled: bool = False) -> None:
-    """Take a place from whoever had it. The caller saves `assignment`."""
-    if assignment.slot_id != slot.pk and _holders(slot.pk):
-        Assignment.objects.filter(slot=slot).update(slot=None)
-    slot.held_until, slot.filled = held_until, filled
-    compiled.update([slot], "held_until", "filled")
-    assignment.slot = slot
-
-
-def _free(study: int, now: datetime) -> QuerySet[Slot]:
-    return Slot.objects.filter(Q(held_until=None) | Q(held_until__lte=now), study=study, filled=False)
-
-
-def _unseen(slots: QuerySet[Slot], study: int, worker: int, in_any_study: bool) -> QuerySet[Slot]:
-    seen = Assignment.objects.filter(worker=worker)
-    if not in_any_study:
+    seen = Assignment.objects.filter(worker=worker_id)
+    if not study.bars_earlier_readers:
         seen = seen.filter(study=study)
     return slots.exclude(document__key__in=seen.values("document_key")).exclude(
         document__text_hash__in=seen.values("text_hash")
     )
 
 
-@compiled.query
-def _one_free(study: int, now: datetime) -> QuerySet[Slot, tuple[int]]:
-    return _free(study, now).values_list("pk")[:1]
+def lane_for(study: Study, earlier_workers: int) -> int:
+    return earlier_workers % study.systems.count()
 
 
-@compiled.query
-def _emptiest(
-    study: int,
-    now: datetime,
-    worker: int,
-    in_any_study: bool,
-    document: int | None,
-    systems: list[int],
-    lane: int | None,
-) -> QuerySet[Slot]:
-    places = _unseen(_free(study, now), study, worker, in_any_study).filter(system__id__in=systems)
-    if document is not None:
-        places = places.filter(document=document)
-    if lane is not None:
-        places = places.filter(lane=lane)
-    places = places.select_related("document").defer("document__sentences", "document__highlights")
-    return places.order_by("number", "pk")[:1]
+def any_free(study: Study) -> bool:
+    return free(study).exists()
 
 
-@compiled.query
-def _times_met(study: int, worker: int) -> QuerySet[Assignment, tuple[int, int]]:
-    return Assignment.objects.filter(worker=worker, study=study).values_list("system").annotate(Count("pk"))
+def choose(participation: Participation, document_id: int | None = None) -> Slot | None:
+    """A place on a system that the worker has met least, in their own lane if possible, on the emptiest summary."""
+    study, worker = participation.study, participation.worker_id
+    met = sql.run(_TIMES_MET, study.pk, worker, study.pk)
+    for least_met in [[system for system, _ in equals] for _, equals in groupby(met, itemgetter(1))]:
+        for lane in (participation.lane, None):
+            if slot := _emptiest(study, worker, least_met, lane, document_id):
+                return slot
+    return None
 
 
-@compiled.query
-def _systems(study: int) -> QuerySet[System, tuple[int]]:
-    return System.objects.filter(study=study).values_list("pk")
+def for_submission(assignment: Assignment) -> Slot | None:
+    """The place that finished work takes: its own, a free one, or else one that is merely held."""
+    if assignment.slot_id:
+        return sql.known(Slot, id=assignment.slot_id)
+    unfilled = Slot.objects.filter(document=assignment.document_id, system=assignment.system_id, filled=False)
+    return unfilled.order_by(F("held_until").asc(nulls_first=True), "number").first()
 
 
-@compiled.query
-def _holders(slot: int) -> QuerySet[Assignment, tuple[int]]:
-    return Assignment.objects.filter(slot=slot).values_list("pk")
+def give(slot: Slot, assignment: Assignment, *, held_until: datetime | None = None, filled: bool = False) -> None:
+    """Take a place from whoever had it. The caller saves `assignment`."""
+    if assignment.slot_id != slot.pk:
+        sql.run("UPDATE qaeval_assignment SET slot_id = NULL WHERE slot_id = %s", slot.pk)
+    sql.run("UPDATE qaeval_slot SET held_until = %s, filled = %s WHERE id = %s", held_until, filled, slot.pk)
+    slot.held_until, slot.filled = held_until, filled
+    assignment.slot = slot
+
+
+def _emptiest(study: Study, worker: int, systems: list[int], lane: int | None, document: int | None) -> Slot | None:
+    """The first of `unseen(free(study))` on these systems, and in this lane and on this document if they are given."""
+    seen, whose = "qaeval_assignment WHERE worker_id = %s", [worker]
+    if not study.bars_earlier_readers:
+        seen, whose = f"{seen} AND study_id = %s", [worker, study.pk]
+    given = {column: value for column, value in {"lane": lane, "document_id": document}.items() if value is not None}
+    statement = f"""
+        SELECT slot.id, document_id, system_id, key, text_hash
+        FROM qaeval_slot AS slot JOIN qaeval_document AS document ON document.id = document_id
+        WHERE slot.study_id = %s AND NOT filled AND (held_until IS NULL OR held_until <= %s)
+          AND key NOT IN (SELECT document_key FROM {seen}) AND text_hash NOT IN (SELECT text_hash FROM {seen})
+          AND system_id IN ({sql.places(systems)}) {" ".join(f"AND {column} = %s" for column in given)}
+        ORDER BY number, slot.id LIMIT 1
+    """
+    found = sql.run(statement, study.pk, timezone.now(), *whose, *whose, *systems, *given.values())
+    for pk, document_id, system_id, key, text_hash in found:
+        slot: Slot = sql.known(Slot, id=pk, document_id=document_id, system_id=system_id)
+        slot.document = sql.known(Document, id=document_id, key=key, text_hash=text_hash)
+        return slot
+    return None

@@ -1,23 +1,16 @@
-"""Taking in a worker's answers."""
+"""Taking in a finished task: whether it counts, and how its worker went about it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from qaeval.errors import QaevalError
-from qaeval.models import Answer, Assignment, Question, Study
-from qaeval.studies.core import compiled
+from qaeval.models import Assignment, Study
+from qaeval.studies.core import sql
 from qaeval.studies.core.locking import turn
 from qaeval.studies.crowd import assigning, attention, slots
-from qaeval.studies.marking import grouping
-
-
-@dataclass(frozen=True)
-class Reply:
-    text: str = ""
-    not_stated: bool = False
+from qaeval.studies.marking import storing
+from qaeval.studies.marking.storing import Reply
 
 
 @dataclass(frozen=True)
@@ -37,19 +30,12 @@ def submit(assignment: Assignment, replies: Mapping[int, Reply], conduct: Conduc
     """
     study = assignment.study
     with turn(study):
-        compiled.refresh(assignment, _with_slot(assignment.pk))
+        if not (study.is_open and _is_as_handed_out(assignment)):
+            assignment.refresh_from_db()
+            assignment.study = study
         if assignment.is_submitted:
             return False
-        questions = {question.pk: question for question in questions_on(assignment.document_id)}
-        if set(replies) != set(questions):
-            raise QaevalError("A submission needs one reply to each of the document's questions.")
-        answers = [
-            Answer(assignment=assignment, question_id=pk, text=replies[pk].text, not_stated=replies[pk].not_stated)
-            for pk in questions
-        ]
-        grouping.put_in_groups(answers, questions)
-        compiled.insert(answers)
-
+        storing.store(assignment, replies)
         assignment.too_late = study.state == Study.State.CLOSED and not assigning.is_held(assignment)
         if not (assignment.too_late or assignment.returned) and (slot := slots.for_submission(assignment)):
             slots.give(slot, assignment, filled=True)
@@ -58,8 +44,10 @@ def submit(assignment: Assignment, replies: Mapping[int, Reply], conduct: Conduc
         assignment.pastes, assignment.away_seconds = conduct.pastes, conduct.away_seconds
         assignment.checks_failed = attention.failures(assignment.checks, conduct.checks)
         assignment.submitted_at, assignment.draft = timezone.now(), {}
-        outcome = ("slot", "counted", "too_late", "submitted_at", "draft", "pastes", "away_seconds", "checks_failed")
-        compiled.update([assignment], *outcome)
+        outcome = ("slot_id", "counted", "too_late", "submitted_at", "pastes", "away_seconds", "checks_failed")
+        changes = ", ".join(f"{column} = %s" for column in outcome)
+        values = (getattr(assignment, column) for column in outcome)
+        sql.run(f"UPDATE qaeval_assignment SET {changes}, draft = '{{}}' WHERE id = %s", *values, assignment.pk)
     return True
 
 
@@ -68,11 +56,8 @@ def save_draft(assignment: Assignment, fields: Mapping[str, str]) -> None:
     Assignment.objects.filter(pk=assignment.pk, submitted_at=None).update(draft=dict(fields))
 
 
-@compiled.query
-def questions_on(document: int) -> QuerySet[Question]:
-    return Question.objects.filter(document=document)
-
-
-@compiled.query
-def _with_slot(assignment: int) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(pk=assignment).select_related("slot")
+def _is_as_handed_out(assignment: Assignment) -> bool:
+    """Since it was read, the task may have been sent twice, been returned, or lost its place."""
+    same = "id = %s AND slot_id = %s AND returned = %s AND submitted_at IS NULL"
+    known = assignment.pk, assignment.slot_id, assignment.returned
+    return not assignment.is_submitted and bool(sql.run(f"SELECT id FROM qaeval_assignment WHERE {same}", *known))

@@ -2,13 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-
-from django.db.models import QuerySet
+from itertools import chain
 
 from qaeval.grading.normalise import normalise
 from qaeval.grading.rules import rule_mark
 from qaeval.models import Answer, AnswerGroup, Mark, MarkSource, Question
-from qaeval.studies.core import compiled
+from qaeval.studies.core import sql
+from qaeval.studies.core.chunks import chunks
 
 
 def put_in_groups(answers: Sequence[Answer], questions: Mapping[int, Question]) -> None:
@@ -18,17 +18,13 @@ def put_in_groups(answers: Sequence[Answer], questions: Mapping[int, Question]) 
         (a.question_id, hashlib.sha256(normalise(text).encode()).hexdigest())
         for a, text in zip(answers, texts, strict=True)
     ]
-    hashes = [key for _, key in keys] if len(keys) <= compiled.FEW else None
-    known = _groups(list({answer.question_id for answer in answers}), hashes)
-    groups = {(group.question_id, group.key): group for group in known}
-    new = []
+    ids, new = _known(set(keys)), {}
     for key, text in zip(keys, texts, strict=True):
-        if key not in groups:
-            groups[key] = AnswerGroup(question_id=key[0], key=key[1], text=text.strip())
-            new.append(groups[key])
-    apply_rules(compiled.insert(new), questions)
+        if key not in ids and key not in new:
+            new[key] = AnswerGroup(question_id=key[0], key=key[1], text=text.strip())
+    apply_rules(AnswerGroup.objects.bulk_create(new.values()), questions)
     for answer, key in zip(answers, keys, strict=True):
-        answer.group = groups[key]
+        answer.group_id = ids.get(key) or new[key].pk
 
 
 def apply_rules(groups: Iterable[AnswerGroup], questions: Mapping[int, Question]) -> None:
@@ -37,12 +33,21 @@ def apply_rules(groups: Iterable[AnswerGroup], questions: Mapping[int, Question]
         for group in groups
         if (value := rule_mark(group.text, questions[group.question_id].accepted)) is not None
     ]
-    for mark in compiled.insert(marks):
-        mark.group.automatic_mark = mark
-    compiled.update([mark.group for mark in marks], "automatic_mark")
+    for some in chunks(marks):
+        sql.run(
+            "UPDATE qaeval_answergroup SET automatic_mark_id = mark.id FROM qaeval_mark AS mark "
+            f"WHERE mark.group_id = qaeval_answergroup.id AND mark.id IN ({sql.places(some)})",
+            *(mark.pk for mark in Mark.objects.bulk_create(some)),
+        )
 
 
-@compiled.query
-def _groups(questions: list[int], keys: list[str] | None) -> QuerySet[AnswerGroup]:
-    groups = AnswerGroup.objects.filter(question__id__in=questions)
-    return groups if keys is None else groups.filter(key__in=keys)
+def _known(keys: set[tuple[int, str]]) -> dict[tuple[int, str], int]:
+    """The ids of the groups that exist already, by question and key."""
+    if not keys:
+        return {}
+    found = sql.run(
+        f"WITH wanted (question_id, key) AS (VALUES {sql.places(keys, '(%s, %s)')}) "
+        "SELECT question_id, key, id FROM wanted JOIN qaeval_answergroup USING (question_id, key)",
+        *chain.from_iterable(keys),
+    )
+    return {(question, key): pk for question, key, pk in found}

@@ -12,7 +12,6 @@ from qaeval.formats.kinds.records import SummaryRecord
 from qaeval.models import Job, Study, Summary, System
 from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import count, quoted
-from qaeval.studies.core import compiled
 from qaeval.studies.core.access import editing
 from qaeval.studies.core.chunks import chunks
 from qaeval.studies.material import documents, lookalikes, misalignment
@@ -88,7 +87,7 @@ def add(
             outcome.removed = _remove(study, [s for key, s in known.items() if wanted.get(key) is not s])
         new = [summary for summary in wanted.values() if summary.pk is None]
         _measure(study, new)
-        outcome.added = compiled.insert_many(new)
+        outcome.added = sum(len(Summary.objects.bulk_create(some)) for some in chunks(new))
     if strays := misalignment.warning(records, dict(study.documents.values_list("key", "sentences"))):
         outcome.warnings.append(strays)
     if joined := sum(before is not after for before, after in zip(typed, records, strict=True)):

@@ -1,7 +1,9 @@
 from collections import Counter
+from datetime import timedelta
 
 import pytest
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from qaeval.errors import QaevalError
 from qaeval.models import Answer, Assignment
@@ -156,3 +158,25 @@ def test_the_database_itself_refuses_to_count_a_worker_too_many():
     for slot in (None, first.slot):
         with pytest.raises(IntegrityError), transaction.atomic():
             Assignment.objects.filter(pk=surplus.pk).update(counted=True, slot=slot)
+
+
+@pytest.mark.parametrize("bars_earlier_readers", [True, False])
+def test_a_claim_finds_a_task_exactly_when_the_status_page_promises_one(bars_earlier_readers):
+    answer(claim(launched("earlier", documents=1), "ann"))
+    study = launched(documents=4, systems=1, workers=1, exclude_earlier_readers=bars_earlier_readers)
+    lapse(claim(study, "gone"))
+    study.slots.filter(document__key="d3").update(held_until=timezone.now() + timedelta(hours=1))
+    ann, read = assigning.join(study, "ann"), []
+    while assigning.has_work(ann):
+        answer(task := assigning.claim(ann))
+        read.append(task.document_key)
+    assert assigning.claim(ann) is None
+    assert read == ["d0", "d1", "d2"][bars_earlier_readers:]
+
+
+def test_a_task_that_changed_after_it_was_read_is_submitted_as_it_now_stands():
+    study = launched(documents=1, systems=1, workers=3)
+    twice, returned = claim(study, "ann"), claim(study, "bob")
+    assert answer(assigning.task_by_id(twice.pk))
+    Assignment.objects.filter(pk=returned.pk).update(returned=True)
+    assert (answer(twice), answer(returned), counted(study)) == (False, True, {"ann"})
