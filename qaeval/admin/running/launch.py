@@ -89,7 +89,7 @@ class Preview(StudyPage):
         if self.item is None:
             first = ready.first()
             following = self.url("preview", first.pk) if first else self.url("systems")
-            return worker_views.page(request, "workers/consent.jinja", self.study, preview=following)
+            return worker_views.page(request, "workers/consent.html", self.study, preview=following)
         summary = get_object_or_404(ready, pk=self.item)
         form = AnswerForm(list(summary.document.questions.all()), {}, guessing=summary.system.name == NO_SUMMARY)
         return worker_views.task_page(request, self.study, summary, form, preview=True)
