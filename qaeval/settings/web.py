@@ -81,12 +81,6 @@ TEMPLATES = [
             ]
         },
     },
-    {
-        "NAME": "workers",
-        "BACKEND": "django.template.backends.jinja2.Jinja2",
-        "DIRS": [_templates],
-        "OPTIONS": {"environment": "qaeval.workers.templating.environment"},
-    },
 ]
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Serves the packages' own files, so there is no collectstatic step.

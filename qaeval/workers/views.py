@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Any, ClassVar
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.utils.decorators import method_decorator
@@ -37,11 +38,11 @@ _NOT_OPEN = {
 def page(request: HttpRequest, template: str, study: Study | None, status: int = 200, **context: Any) -> HttpResponse:
     """Workers must not learn which system wrote a summary, so templates get only the study's public texts."""
     public = {name: getattr(study, name) for name in ("title", "consent", "instructions", "simulated") if study}
-    return render(request, template, {**public, **context}, status=status, using="workers")
+    return HttpResponse(render_to_string(template, public | context), status=status)
 
 
 def notice(request: HttpRequest, study: Study | None, heading: str, text: str, status: int = 200) -> HttpResponse:
-    return page(request, "workers/notice.jinja", study, status, heading=heading, text=text)
+    return page(request, "workers/notice.html", study, status, heading=heading, text=text)
 
 
 def not_open(request: HttpRequest, study: Study, advice: str = "") -> HttpResponse:
@@ -52,12 +53,12 @@ def not_open(request: HttpRequest, study: Study, advice: str = "") -> HttpRespon
 
 def task_page(request: HttpRequest, study: Study, summary: Summary, form: AnswerForm, **context: Any) -> HttpResponse:
     context |= {"sentences": presentation.shown(study, summary), "form": form, "longest": LONGEST_ANSWER}
-    return page(request, "workers/task.jinja", study, **context)
+    return page(request, "workers/task.html", study, **context)
 
 
 def practice_page(request: HttpRequest, study: Study, form: AnswerForm, **context: Any) -> HttpResponse:
     context |= {"sentences": practice.SUMMARY, "form": form, "longest": LONGEST_ANSWER, "practice": True}
-    return page(request, "workers/task.jinja", study, **context)
+    return page(request, "workers/task.html", study, **context)
 
 
 def see_other(url: str) -> HttpResponse:
@@ -145,7 +146,7 @@ class TaskView(WorkerView):
         if form.faulty:
             return practice_page(self.request, assignment.study, form, checked=True)
         assigning.note_practice(assignment)
-        return page(self.request, "workers/feedback.jinja", assignment.study, feedback=practice.feedback(form))
+        return page(self.request, "workers/feedback.html", assignment.study, feedback=practice.feedback(form))
 
     def _assignment(self, token: str) -> Assignment:
         if assignment := assigning.task_by_id(int(tokens.unsign(f"task.{self.recruiter}", token))):

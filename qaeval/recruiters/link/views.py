@@ -53,7 +53,7 @@ class Join(WorkerView):
             return notice(request, study, "There is no work left", "Other people have taken every task." + later)
         # The form carries the anonymous id, so a double click on its button makes one worker.
         signed = tokens.sign("visitor", visitor) if visitor else ""
-        return page(request, "workers/consent.jinja", study, ask_id=ask_id, visitor=signed, counts=_is_limited(study))
+        return page(request, "workers/consent.html", study, ask_id=ask_id, visitor=signed, counts=_is_limited(study))
 
     def post(self, request: HttpRequest, key: str) -> HttpResponse:
         study = self.study_for(key)
@@ -124,7 +124,7 @@ class Status(WorkerView):
         done = assigning.tasks_done(study, participation.worker_id)
         return page(
             request,
-            "recruiters/link/status.jinja",
+            "recruiters/link/status.html",
             study,
             done=done,
             code=participation.code if done else "",

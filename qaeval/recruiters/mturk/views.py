@@ -22,7 +22,7 @@ class Enter(EntryView):
         request = self.request
         assignment_id, hit_id, worker = (request.GET.get(name, "") for name in ("assignmentId", "hitId", "workerId"))
         if assignment_id in ("", PREVIEW):
-            return page(request, "recruiters/mturk/preview.jinja", study)
+            return page(request, "recruiters/mturk/preview.html", study)
 
         submit_to = request.GET.get("turkSubmitTo", "").rstrip("/")
         well_formed = all(map(_ID.fullmatch, (assignment_id, hit_id, worker)))
@@ -33,7 +33,7 @@ class Enter(EntryView):
         participation = assigning.participation_of(study, worker)
         if participation is None:
             if study.is_open and not consenting and not assigning.is_barred(study, worker):
-                return page(request, "workers/consent.jinja", study)
+                return page(request, "workers/consent.html", study)
             try:
                 participation = assigning.join(study, worker)
             except QaevalError:
@@ -57,7 +57,7 @@ class Task(TaskView):
         """The answers are stored by now. MTurk accepts the assignment only from the worker's own browser."""
         return page(
             self.request,
-            "recruiters/mturk/handback.jinja",
+            "recruiters/mturk/handback.html",
             assignment.study,
             action=assignment.handback["submit_to"] + "/mturk/externalSubmit",
             fields={

@@ -32,7 +32,7 @@ class Enter(EntryView):
         if not _could_work(study, participant):
             return _no_work(request, study)
         if not consenting:
-            return page(request, "workers/consent.jinja", study)
+            return page(request, "workers/consent.html", study)
         if not arrivals.register(study, session, participant):
             return _not_from_prolific(request, study)
         try:
@@ -74,7 +74,7 @@ def _onward(request: HttpRequest, participation: Participation) -> HttpResponse:
 
 def _no_work(request: HttpRequest, study: Study) -> HttpResponse:
     back = listing.completion_url(study, study.recruiter_options["no_work_code"])
-    return page(request, "recruiters/prolific/no_work.jinja", study, back=back)
+    return page(request, "recruiters/prolific/no_work.html", study, back=back)
 
 
 def _not_from_prolific(request: HttpRequest, study: Study) -> HttpResponse:
