@@ -1,11 +1,12 @@
 """QAEVAL_HOME: the one folder that holds all state."""
 
-import fcntl
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+
+from filelock import FileLock, ReadWriteLock, Timeout
 
 
 def directory(*parts: str) -> Path:
@@ -19,19 +20,29 @@ def directory(*parts: str) -> Path:
 
 @contextmanager
 def lock(name: str, *, shared: bool = False) -> Iterator[None]:
-    """A lock between processes, which the system releases however its holder ends."""
-    with (directory("locks") / name).open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
-        yield
+    """A lock between processes, which the system releases however its holder ends.
+
+    Any number can hold a name as `shared`, to show that they are running. A name is used in only one of the two ways.
+    """
+    if shared:
+        with _holders(name) as holders, holders.read_lock():
+            yield
+    else:
+        with FileLock(directory("locks") / name):
+            yield
 
 
 def is_locked(name: str) -> bool:
-    with (directory("locks") / name).open("a") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
+    try:
+        with FileLock(directory("locks") / name, blocking=False), _holders(name) as holders:
+            holders.acquire_write(blocking=False)
+    except Timeout:
+        return True
     return False
+
+
+def _holders(name: str) -> closing[ReadWriteLock]:
+    return closing(ReadWriteLock(directory("locks") / f"{name}.shared", is_singleton=False))
 
 
 def secret_key() -> str:

@@ -1,6 +1,5 @@
 """Labelling a corpus with z and y: one line out for each row in, so that a run can go on where it stopped."""
 
-import fcntl
 import json
 import zlib
 from collections.abc import Iterable, Iterator
@@ -8,6 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
+
+from filelock import lock_descriptor
 
 from oracles import extractive, registry
 from qaeval.corpus import parallel
@@ -70,10 +71,8 @@ def output_file(path: Path) -> Iterator[IO[bytes]]:
     if path.suffix in (".gz", ".xz"):
         raise QaevalError(f"{path.name}: a run can resume only in a plain file. Compress it afterwards.")
     with path.open("a+b") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise QaevalError(f"Another run is writing {path}.") from error
+        if not lock_descriptor(file.fileno(), blocking=False):
+            raise QaevalError(f"Another run is writing {path}.")
         yield file
 
 

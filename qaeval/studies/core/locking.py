@@ -1,6 +1,5 @@
 """The lock under which a study's claims and submissions take turns."""
 
-import fcntl
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from django.db import transaction
+from filelock import lock_descriptor
 
 from qaeval import home
 from qaeval.models import Study
@@ -16,22 +16,22 @@ from qaeval.studies.core import sql
 
 _turn: ContextVar[Study | None] = ContextVar("turn", default=None)
 _next_from_this_process = threading.Lock()
-"""With one thread of each process in the queue, they alternate, and the holder seldom waits for its interpreter."""
+"""Only one thread of each process tries the file, so the holder seldom waits for its interpreter."""
 
 
 @contextmanager
 def locked(study: Study) -> Iterator[None]:
     """A transaction in which nobody else changes this study. `study` is read again on entry.
 
-    On SQLite the immediate transaction is the lock, and on PostgreSQL the study's row. SQLite's writers don't queue:
-    they sleep for up to 100 ms and try again, while the database may be idle. So they first queue for a file.
+    On SQLite the immediate transaction is the lock, and on PostgreSQL the study's row. SQLite's waiting writers
+    sleep for up to 100 ms, while the database may be idle. So they first wait for a file, tried every millisecond.
     """
     connection = transaction.get_connection()
     with ExitStack() as place:
         # Inside a transaction we have SQLite's lock already, and whoever has the file is waiting for us.
         if queues := connection.vendor == "sqlite" and not connection.in_atomic_block:
             place.enter_context(_next_from_this_process)
-            fcntl.flock(place.enter_context(_turnstile().open("ab", buffering=0)), fcntl.LOCK_EX)
+            lock_descriptor(place.enter_context(_turnstile().open("ab", buffering=0)).fileno(), poll_interval=0.001)
         with transaction.atomic():
             if queues:
                 transaction.on_commit(place.close)  # Before the other hooks, which may be slow or lock again.
