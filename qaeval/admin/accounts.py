@@ -6,6 +6,7 @@ from django import forms as django_forms
 from django.contrib.auth import admin as auth
 from django.contrib.auth.models import Permission
 from django.http import HttpRequest
+from rest_framework.authtoken.models import Token
 from unfold import forms
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldBooleanWidget
@@ -34,6 +35,18 @@ class UserAdmin(auth.UserAdmin, ModelAdmin):
         super().save_model(request, obj, form, change)
         if form.cleaned_data.get("creates_studies"):
             obj.user_permissions.add(Permission.objects.get(content_type__app_label="qaeval", codename="add_study"))
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """The page that confirms a deletion prints each related row, and a token prints as its key."""
+        rows, *rest = super().get_deleted_objects(objs, request)
+        keys = list(Token.objects.filter(user__in=objs).values_list("key", flat=True))
+
+        def hidden(row: Any) -> Any:
+            if isinstance(row, list):
+                return list(map(hidden, row))
+            return "API token" if any(key in row for key in keys) else row
+
+        return hidden(rows), *rest
 
 
 class GroupAdmin(auth.GroupAdmin, ModelAdmin):

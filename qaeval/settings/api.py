@@ -4,7 +4,7 @@ import environ
 
 from qaeval import __version__
 
-API_APPS = ["rest_framework", "rest_framework.authtoken", "drf_spectacular", "drf_spectacular_sidecar", "qaeval.api"]
+API_APPS = ["rest_framework", "rest_framework.authtoken", "drf_spectacular", "drf_spectacular_sidecar"]
 
 QAEVAL_API_REQUESTS_PER_MINUTE = environ.Env().int("QAEVAL_API_REQUESTS_PER_MINUTE", 1200)
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from django.apps import apps
+from django.contrib.auth.models import User
 from django.core import serializers
 from django.core.exceptions import ImproperlyConfigured
 
@@ -13,6 +14,7 @@ from qaeval.errors import QaevalError
 from qaeval.models import Job, Summary
 from qaeval.recruiters import registry
 from qaeval.recruiters.prolific.calls import Calls
+from qaeval.safety import api_tokens
 from qaeval.settings import backends
 from qaeval.studies.material import generation
 from qaeval.studies.pay import ledger
@@ -69,3 +71,12 @@ def test_a_password_that_breaks_its_url_is_not_repeated(monkeypatch, name):
     monkeypatch.setenv(name, "postgres://qaeval:first/second@127.0.0.1/qaeval")
     with pytest.raises(ImproperlyConfigured, match=f"In the password in {name}, write / as %2F"):
         runpy.run_path(backends.__file__)
+
+
+def test_no_token_shows_when_several_users_are_deleted_at_once(admin_client):
+    users = [User.objects.create_user(name) for name in ("ada", "bob")]
+    keys = list(map(api_tokens.issue, users))
+    form = {"action": "delete_selected", "_selected_action": [user.pk for user in users]}
+    page = admin_client.post("/admin/auth/user/", form)
+    assert str(page.context["deletable_objects"]).count("API token") == 2
+    assert [key for key in keys if key in page.text] == []
