@@ -1,8 +1,7 @@
-"""Behind an HTTPS proxy or tunnel, every request arrives as plain HTTP. These middlewares say what it really was.
+"""What Django's proxy settings can't say: whose forwarded headers to believe, and that loopback stays plain HTTP.
 
-A request is either local (a rehearsal, a health check, the researcher at this machine) or for the public address.
-Django's SecurityMiddleware stands between `outer` and `inner`, and can't tell them apart. So a local request passes it
-as secure, which spares it the redirect, and is plain HTTP from then on.
+SecurityMiddleware stands between `outer` and `inner`, and would redirect a local request (a rehearsal, or the
+researcher at this machine) like any other. So a local request passes it as secure, and is plain HTTP from then on.
 """
 
 import logging
@@ -21,8 +20,8 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 logger = logging.getLogger(__name__)
 
-_SCHEME, _LOCAL = "wsgi.url_scheme", "qaeval.local"
-_FORWARDED = ("HTTP_X_FORWARDED_FOR", "HTTP_X_FORWARDED_PROTO", "HTTP_X_FORWARDED_HOST", "HTTP_FORWARDED")
+_SCHEME, _LOCAL = "HTTP_X_FORWARDED_PROTO", "qaeval.local"
+_FORWARDED = ("HTTP_X_FORWARDED_FOR", _SCHEME, "HTTP_X_FORWARDED_HOST", "HTTP_FORWARDED")
 
 
 def outer(get_response: Handler) -> Handler:
@@ -63,7 +62,7 @@ def _came_in_the_clear(request: HttpRequest) -> bool:
     if not addresses.from_proxy(request):
         _warn_once(request.META.get("REMOTE_ADDR", ""))
         return False
-    return bool(request.META.get("HTTP_X_FORWARDED_PROTO", "").partition(",")[0].strip().lower() == "http")
+    return bool(request.META.get(_SCHEME, "").partition(",")[0].strip().lower() == "http")
 
 
 @lru_cache(maxsize=256)

@@ -2,7 +2,7 @@
 
 from django.urls import reverse_lazy
 
-UNFOLD = {
+UNFOLD: dict[str, object] = {
     "SITE_TITLE": "qaeval",
     "SITE_HEADER": "qaeval",
     "SITE_SYMBOL": "quiz",
@@ -32,19 +32,6 @@ UNFOLD = {
     },
     "STYLES": ["/static/qaeval/admin.css"],
     "SITE_FAVICONS": [{"rel": "icon", "href": "data:,"}],
-    "COLORS": {
-        "primary": {
-            "50": "#eef2ff",
-            "100": "#e0e7ff",
-            "200": "#c7d2fe",
-            "300": "#a5b4fc",
-            "400": "#818cf8",
-            "500": "#6366f1",
-            "600": "#4f46e5",
-            "700": "#4338ca",
-            "800": "#3730a3",
-            "900": "#312e81",
-            "950": "#1e1b4b",
-        }
-    },
+    # The theme would write its colours in an inline style, which the content security policy forbids. See admin.css.
+    "COLORS": lambda request: {},
 }

@@ -1,10 +1,12 @@
 """Hosts, middleware, logins, templates and logging."""
 
 import re
+from datetime import timedelta
 from ipaddress import ip_network
 from pathlib import Path
 
 import environ
+from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from qaeval import home
@@ -28,6 +30,7 @@ if QAEVAL_PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [QAEVAL_PUBLIC_URL]
     if _https:  # qaeval.safety.proxy exempts requests for a loopback name from all of these.
         SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+        SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
         SECURE_HSTS_SECONDS = env.int("QAEVAL_HSTS_SECONDS", 30 * 24 * 3600)
         SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
@@ -46,10 +49,12 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     *API_APPS,
 ]
 MIDDLEWARE = [
-    "qaeval.safety.policy.headers",
+    "qaeval.safety.policy.Middleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "qaeval.upkeep.health.endpoint",
     "qaeval.safety.proxy.outer",
     "django.middleware.security.SecurityMiddleware",
@@ -60,10 +65,17 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "qaeval.safety.logins.LockOutPage",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "qaeval.urls"
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **dict.fromkeys(["default-src", "base-uri", "frame-ancestors"], (NONE,)),
+        **dict.fromkeys(["script-src", "style-src", "font-src", "connect-src", "form-action"], (SELF,)),
+        "img-src": (SELF, "data:"),
+    }
+}
 
 # A wheel carries templates/ inside the package, and a checkout keeps it beside.
 _package = Path(__file__).resolve().parents[1]
@@ -90,6 +102,16 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AXES_HANDLER = "qaeval.safety.logins.ThreeLimits"
+AXES_LOCK_OUT_AT_FAILURE = False  # The handler decides.
+AXES_LOCKOUT_CALLABLE = "qaeval.safety.logins.lock_out_page"
+AXES_USERNAME_CALLABLE = "qaeval.safety.logins.hashed_account"
+AXES_CLIENT_IP_CALLABLE = "qaeval.safety.logins.hashed_address"
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # What the right password clears.
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 LOGIN_REDIRECT_URL = "admin:index"
 TIME_ZONE = "UTC"
 
@@ -105,5 +127,5 @@ LOGGING = {
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {"django.request": {"level": "ERROR"}, "axes": {"level": "ERROR"}},
 }

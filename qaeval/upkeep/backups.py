@@ -22,7 +22,7 @@ from qaeval.upkeep import tables
 
 FORMAT = 1
 _MANIFEST, _KEY = "manifest.json", "secret-key"
-_PASSING = {"django_session", "qaeval_tally"}
+_PASSING = {"django_session", "qaeval_tally", "axes_accessattempt"}
 _SECRET = {"authtoken_token"}
 # What zipfile, its codecs and json raise, depending on which bytes are wrong.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, KeyError, TypeError, ValueError)

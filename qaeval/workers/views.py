@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from functools import lru_cache
 from typing import Any, ClassVar
 
+from csp.decorators import csp_replace
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
@@ -12,7 +13,6 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.utils.decorators import method_decorator
 from django.views import View
-from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 
 from qaeval.models import Assignment, Study, Summary
@@ -24,15 +24,18 @@ from qaeval.studies.material import effort, presentation
 from qaeval.workers import practice, tokens
 from qaeval.workers.forms import LONGEST_ANSWER, AnswerForm
 
-_HEADERS = {
-    "Cache-Control": "no-store",
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:",
-    "X-Robots-Tag": "noindex",
-}
+_HEADERS = {"Cache-Control": "no-store", "X-Robots-Tag": "noindex"}
 _NOT_OPEN = {
     Study.State.PAUSED.value: ("This study is paused", "Please come back later."),
     Study.State.CLOSED.value: ("This study has ended", "Thank you for your interest."),
 }
+
+leaves_by_post = method_decorator(csp_replace({"form-action": None}), name="dispatch")
+"""For a view whose form leads to a marketplace.
+
+Browsers hold every redirect after a post to the policy's form-action. The marketplace may redirect anywhere, and a
+worker whose post is blocked is not paid.
+"""
 
 
 def page(request: HttpRequest, template: str, study: Study | None, status: int = 200, **context: Any) -> HttpResponse:
@@ -71,7 +74,7 @@ def task_url(assignment: Assignment) -> str:
 
 
 # No cookie grants anything here: the secret is in the URL, so there is no request to forge.
-@method_decorator([csrf_exempt, xframe_options_exempt], name="dispatch")
+@method_decorator(csrf_exempt, name="dispatch")
 class WorkerView(View):
     recruiter: ClassVar[str]
 

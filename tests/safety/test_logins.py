@@ -1,13 +1,14 @@
 from datetime import timedelta
 
 import pytest
+from axes.models import AccessAttempt
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
 from qaeval.errors import QaevalError
-from qaeval.models import Tally
 from qaeval.safety import logins
 
 pytestmark = pytest.mark.django_db
@@ -62,7 +63,7 @@ def test_guessing_at_many_accounts_from_one_address_is_stopped_whatever_it_claim
 def test_a_lock_is_lifted_by(way, ada):
     lock_out()
     if way == "waiting":
-        Tally.objects.update(until=timezone.now() - timedelta(seconds=1))
+        AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=15))
     elif way == "a new password":
         ada.set_password(RIGHT)
         ada.save()
@@ -82,3 +83,34 @@ def test_unlocking_one_account_leaves_the_others_and_refuses_an_unknown_name():
 def test_logins_without_a_request_are_not_counted(client):
     lock_out()
     assert client.login(username="ada", password=RIGHT)
+
+
+def test_no_typed_name_password_or_address_is_stored_or_logged(caplog):
+    caplog.set_level("DEBUG", "axes")
+    lock_out(username="typed-in-the-wrong-box", password="nearly-right")
+    assert attempt(password=RIGHT).status_code == 302
+    rows = [row for model in apps.get_app_config("axes").get_models() for row in model.objects.values()]
+    assert len(rows) == 1
+    assert [text for text in ("wrong-box", "nearly-right", RIGHT, SCHOOL) if text in f"{rows} {caplog.text}"] == []
+
+
+def test_another_browser_gets_no_more_guesses():
+    assert [attempt(HTTP_USER_AGENT=f"browser {n}").status_code for n in range(4)] == [200, 200, 200, 429]
+
+
+def test_logging_in_to_ones_own_account_does_not_clear_the_guesses_at_others():
+    for number in range(8):
+        assert (attempt(password=RIGHT).status_code, attempt(f"user{number}").status_code) == (302, 200)
+    assert attempt("one more").status_code == 429
+
+
+def test_guesses_while_locked_out_neither_count_nor_lengthen_the_wait():
+    lock_out()
+    AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=13))
+    assert all("Try again in 2 minutes" in attempt().text for _ in range(2))
+    assert logins.unlock("ada") == 3
+
+
+def test_a_session_from_the_first_release_is_still_logged_in(client, ada):
+    client.force_login(ada, "qaeval.safety.logins.LimitedBackend")
+    assert client.get("/api/token/").status_code == 200

@@ -1,7 +1,3 @@
-import hashlib
-import re
-from base64 import b64encode
-
 import pytest
 from django.http import HttpResponse
 
@@ -27,7 +23,8 @@ def test_nothing_outside_the_workers_pages_can_be_framed_or_run_inline_code(clie
 
 def test_workers_pages_and_their_errors_can_be_framed_and_only_a_marketplaces_may_post_elsewhere(client):
     key = launched().public_key
-    for path, form_action in {f"/w/link/{key}/": "'self'", "/w/nothing": "'self'", "/w/mturk/x/": None}.items():
+    leaving = dict.fromkeys(["/w/mturk/x/", "/w/mturk/task/x/", "/w/prolific/x/", "/w/prolific/task/x/"])
+    for path, form_action in {f"/w/link/{key}/": "'self'", "/w/nothing": "'self'", **leaving}.items():
         response = client.get(path)
         found = directives(response)
         assert (found["default-src"], found["base-uri"], found.get("form-action")) == ("'none'", "'none'", form_action)
@@ -35,15 +32,14 @@ def test_workers_pages_and_their_errors_can_be_framed_and_only_a_marketplaces_ma
         assert "unsafe" not in response[policy.HEADER]
 
 
-def test_the_themes_colours_are_allowed_by_their_hash(client):
+def test_the_theme_writes_no_inline_style(client):
+    assert "<style" not in client.get("/admin/login/").text
+
+
+def test_a_view_keeps_its_own_policy_but_cannot_be_framed(client, monkeypatch):
+    own = HttpResponse(headers={policy.HEADER: "default-src 'none'; sandbox"})
+    monkeypatch.setattr("django.contrib.auth.views.LoginView.get", lambda *_: own)
     response = client.get("/admin/login/")
-    [style] = re.findall(r"<style[^>]*>(.*?)</style>", response.text, re.S)
-    assert b64encode(hashlib.sha256(style.encode()).digest()).decode() in directives(response)["style-src"]
-
-
-def test_a_view_keeps_its_own_policy_but_cannot_be_framed(rf):
-    middleware = policy.headers(lambda request: HttpResponse(headers={policy.HEADER: "default-src 'none'; sandbox"}))
-    response = middleware(rf.get("/admin/report/"))
     assert (response[policy.HEADER], response["X-Frame-Options"]) == ("default-src 'none'; sandbox", "DENY")
 
 

@@ -14,7 +14,7 @@ def paths(admin_user):
     study = launched()
     answer(claim(study, "ada"), "Someone", "blue")
     tabs = [f"/admin/qaeval/study/{study.pk}/{tab}/" for tab in ("mark", "results")]
-    accounts = ["/admin/auth/user/", f"/admin/auth/user/{admin_user.pk}/change/"]
+    accounts = ["/admin/auth/user/", "/admin/qaeval/team/", f"/admin/auth/user/{admin_user.pk}/change/"]
     return [*tabs, *accounts, "/api/token/", "/api/docs/", registry.of(study).worker_url(study, "")]
 
 

@@ -8,13 +8,14 @@ from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Hit, Study
 from qaeval.recruiters.mturk import client, syncing
 from qaeval.studies.crowd import assigning
-from qaeval.workers.views import EntryView, TaskView, not_open, notice, page, see_other, task_url
+from qaeval.workers.views import EntryView, TaskView, leaves_by_post, not_open, notice, page, see_other, task_url
 
 PREVIEW = "ASSIGNMENT_ID_NOT_AVAILABLE"
 _ID = re.compile(r"[A-Z0-9]{1,64}")
 _RETURN = "Please return this HIT. That does not affect your approval rate."
 
 
+@leaves_by_post
 class Enter(EntryView):
     recruiter = "mturk"
 
@@ -50,6 +51,7 @@ class Enter(EntryView):
         return see_other(task_url(assignment))
 
 
+@leaves_by_post
 class Task(TaskView):
     recruiter = "mturk"
 

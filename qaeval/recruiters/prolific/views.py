@@ -6,9 +6,10 @@ from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Participation, Study, Submission
 from qaeval.recruiters.prolific import arrivals, listing, submissions
 from qaeval.studies.crowd import assigning, slots
-from qaeval.workers.views import EntryView, TaskView, notice, page, see_other, task_url
+from qaeval.workers.views import EntryView, TaskView, leaves_by_post, notice, page, see_other, task_url
 
 
+@leaves_by_post
 class Enter(EntryView):
     recruiter = "prolific"
 
@@ -41,6 +42,7 @@ class Enter(EntryView):
             return _no_work(request, study)
 
 
+@leaves_by_post
 class Task(TaskView):
     recruiter = "prolific"
     offers_more = True
