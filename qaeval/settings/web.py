@@ -107,6 +107,7 @@ AXES_LOCK_OUT_AT_FAILURE = False  # The handler decides.
 AXES_LOCKOUT_CALLABLE = "qaeval.safety.logins.lock_out_page"
 AXES_USERNAME_CALLABLE = "qaeval.safety.logins.hashed_account"
 AXES_CLIENT_IP_CALLABLE = "qaeval.safety.logins.hashed_address"
+AXES_SENSITIVE_PARAMETERS = ["username", "csrfmiddlewaretoken"]
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # What the right password clears.
