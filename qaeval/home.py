@@ -28,13 +28,13 @@ def lock(name: str, *, shared: bool = False) -> Iterator[None]:
         with _holders(name) as holders, holders.read_lock():
             yield
     else:
-        with FileLock(directory("locks") / name):
+        with FileLock(directory("locks") / f"{name}.lock"):
             yield
 
 
 def is_locked(name: str) -> bool:
     try:
-        with FileLock(directory("locks") / name, blocking=False), _holders(name) as holders:
+        with FileLock(directory("locks") / f"{name}.lock", blocking=False), _holders(name) as holders:
             holders.acquire_write(blocking=False)
     except Timeout:
         return True
@@ -42,7 +42,7 @@ def is_locked(name: str) -> bool:
 
 
 def _holders(name: str) -> closing[ReadWriteLock]:
-    return closing(ReadWriteLock(directory("locks") / f"{name}.shared", is_singleton=False))
+    return closing(ReadWriteLock(directory("locks") / name, is_singleton=False))
 
 
 def secret_key() -> str:
