@@ -1,49 +1,51 @@
 """Base views for the recruiters' pages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import nullcontext
 from functools import lru_cache
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
-from django.db.models import QuerySet
+from csp.decorators import csp_replace
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.utils.decorators import method_decorator
 from django.views import View
-from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 
 from qaeval.models import Assignment, Study, Summary
 from qaeval.models.material import NO_SUMMARY
-from qaeval.studies.core import compiled, locking
+from qaeval.studies.core import locking, sql
 from qaeval.studies.crowd import assigning, submitting
+from qaeval.studies.marking import storing
 from qaeval.studies.material import effort, presentation
 from qaeval.workers import practice, tokens
 from qaeval.workers.forms import LONGEST_ANSWER, AnswerForm
 
-Found = TypeVar("Found")
-
-_HEADERS = {
-    "Cache-Control": "no-store",
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:",
-    "X-Robots-Tag": "noindex",
-}
+_HEADERS = {"Cache-Control": "no-store", "X-Robots-Tag": "noindex"}
 _NOT_OPEN = {
     Study.State.PAUSED.value: ("This study is paused", "Please come back later."),
     Study.State.CLOSED.value: ("This study has ended", "Thank you for your interest."),
 }
 
+leaves_by_post = method_decorator(csp_replace({"form-action": None}), name="dispatch")
+"""For a view whose form leads to a marketplace.
+
+Browsers hold every redirect after a post to the policy's form-action. The marketplace may redirect anywhere, and a
+worker whose post is blocked is not paid.
+"""
+
 
 def page(request: HttpRequest, template: str, study: Study | None, status: int = 200, **context: Any) -> HttpResponse:
     """Workers must not learn which system wrote a summary, so templates get only the study's public texts."""
     public = {name: getattr(study, name) for name in ("title", "consent", "instructions", "simulated") if study}
-    return render(request, template, {**public, **context}, status=status, using="workers")
+    return HttpResponse(render_to_string(template, public | context), status=status)
 
 
 def notice(request: HttpRequest, study: Study | None, heading: str, text: str, status: int = 200) -> HttpResponse:
-    return page(request, "workers/notice.jinja", study, status, heading=heading, text=text)
+    return page(request, "workers/notice.html", study, status, heading=heading, text=text)
 
 
 def not_open(request: HttpRequest, study: Study, advice: str = "") -> HttpResponse:
@@ -54,12 +56,12 @@ def not_open(request: HttpRequest, study: Study, advice: str = "") -> HttpRespon
 
 def task_page(request: HttpRequest, study: Study, summary: Summary, form: AnswerForm, **context: Any) -> HttpResponse:
     context |= {"sentences": presentation.shown(study, summary), "form": form, "longest": LONGEST_ANSWER}
-    return page(request, "workers/task.jinja", study, **context)
+    return page(request, "workers/task.html", study, **context)
 
 
 def practice_page(request: HttpRequest, study: Study, form: AnswerForm, **context: Any) -> HttpResponse:
     context |= {"sentences": practice.SUMMARY, "form": form, "longest": LONGEST_ANSWER, "practice": True}
-    return page(request, "workers/task.jinja", study, **context)
+    return page(request, "workers/task.html", study, **context)
 
 
 def see_other(url: str) -> HttpResponse:
@@ -72,7 +74,7 @@ def task_url(assignment: Assignment) -> str:
 
 
 # No cookie grants anything here: the secret is in the URL, so there is no request to forge.
-@method_decorator([csrf_exempt, xframe_options_exempt], name="dispatch")
+@method_decorator(csrf_exempt, name="dispatch")
 class WorkerView(View):
     recruiter: ClassVar[str]
 
@@ -86,7 +88,9 @@ class WorkerView(View):
         return response
 
     def study_for(self, key: str) -> Study:
-        study = _or_404(_studies(key, self.recruiter) if key.isalnum() else [])  # PostgreSQL refuses to look for NUL.
+        if not key.isalnum():  # PostgreSQL refuses to look for NUL.
+            raise Http404
+        study = get_object_or_404(Study, public_key=key, recruiter=self.recruiter)
         shown = self.request.headers.get(tokens.REHEARSAL_HEADER, "")
         if not constant_time_compare(shown, tokens.rehearsal_pass(study) if study.simulated else ""):
             raise Http404
@@ -145,14 +149,19 @@ class TaskView(WorkerView):
         if form.faulty:
             return practice_page(self.request, assignment.study, form, checked=True)
         assigning.note_practice(assignment)
-        return page(self.request, "workers/feedback.jinja", assignment.study, feedback=practice.feedback(form))
+        return page(self.request, "workers/feedback.html", assignment.study, feedback=practice.feedback(form))
 
     def _assignment(self, token: str) -> Assignment:
-        return _or_404(_assignments(int(tokens.unsign(f"task.{self.recruiter}", token))))
+        if assignment := assigning.task_by_id(int(tokens.unsign(f"task.{self.recruiter}", token))):
+            return assignment
+        raise Http404
 
     def _page(self, assignment: Assignment, form: AnswerForm, **context: Any) -> HttpResponse:
         study = assignment.study
-        [summary] = _summaries(assignment.document_id, assignment.system_id)
+        place = assignment.document_id, assignment.system_id
+        [summary] = sql.objects(
+            Summary, "document_id = %s AND system_id = %s", *place, columns="id, document_id, sentences, shown"
+        )
         if self.offers_more:
             most = _planned_tasks(study, study.public_key, study.tasks_per_worker)
             number = min(assigning.tasks_done(study, assignment.worker_id) + 1, most)
@@ -166,7 +175,7 @@ class TaskView(WorkerView):
 
 
 def _form(assignment: Assignment, data: Mapping[str, object]) -> AnswerForm:
-    questions = submitting.questions_on(assignment.document_id)
+    questions = storing.questions_on(assignment.document_id)
     return AnswerForm(questions, data, assignment.checks, guessing=assignment.system.name == NO_SUMMARY)
 
 
@@ -174,24 +183,3 @@ def _form(assignment: Assignment, data: Mapping[str, object]) -> AnswerForm:
 def _planned_tasks(study: Study, *depends_on: object) -> int:
     """Launching has frozen the documents, so they needn't be counted for every page."""
     return effort.planned_tasks(study)
-
-
-def _or_404(found: Sequence[Found]) -> Found:
-    if not found:
-        raise Http404
-    return found[0]
-
-
-@compiled.query
-def _studies(key: str, recruiter: str) -> QuerySet[Study]:
-    return Study.objects.filter(public_key=key, recruiter=recruiter)
-
-
-@compiled.query
-def _assignments(pk: int) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(pk=pk).select_related("study", "system", "slot")
-
-
-@compiled.query
-def _summaries(document: int, system: int) -> QuerySet[Summary]:
-    return Summary.objects.filter(document=document, system=system).only("document", "sentences", "shown")

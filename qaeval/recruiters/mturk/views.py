@@ -8,13 +8,14 @@ from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Hit, Study
 from qaeval.recruiters.mturk import client, syncing
 from qaeval.studies.crowd import assigning
-from qaeval.workers.views import EntryView, TaskView, not_open, notice, page, see_other, task_url
+from qaeval.workers.views import EntryView, TaskView, leaves_by_post, not_open, notice, page, see_other, task_url
 
 PREVIEW = "ASSIGNMENT_ID_NOT_AVAILABLE"
 _ID = re.compile(r"[A-Z0-9]{1,64}")
 _RETURN = "Please return this HIT. That does not affect your approval rate."
 
 
+@leaves_by_post
 class Enter(EntryView):
     recruiter = "mturk"
 
@@ -22,7 +23,7 @@ class Enter(EntryView):
         request = self.request
         assignment_id, hit_id, worker = (request.GET.get(name, "") for name in ("assignmentId", "hitId", "workerId"))
         if assignment_id in ("", PREVIEW):
-            return page(request, "recruiters/mturk/preview.jinja", study)
+            return page(request, "recruiters/mturk/preview.html", study)
 
         submit_to = request.GET.get("turkSubmitTo", "").rstrip("/")
         well_formed = all(map(_ID.fullmatch, (assignment_id, hit_id, worker)))
@@ -33,7 +34,7 @@ class Enter(EntryView):
         participation = assigning.participation_of(study, worker)
         if participation is None:
             if study.is_open and not consenting and not assigning.is_barred(study, worker):
-                return page(request, "workers/consent.jinja", study)
+                return page(request, "workers/consent.html", study)
             try:
                 participation = assigning.join(study, worker)
             except QaevalError:
@@ -50,6 +51,7 @@ class Enter(EntryView):
         return see_other(task_url(assignment))
 
 
+@leaves_by_post
 class Task(TaskView):
     recruiter = "mturk"
 
@@ -57,7 +59,7 @@ class Task(TaskView):
         """The answers are stored by now. MTurk accepts the assignment only from the worker's own browser."""
         return page(
             self.request,
-            "recruiters/mturk/handback.jinja",
+            "recruiters/mturk/handback.html",
             assignment.study,
             action=assignment.handback["submit_to"] + "/mturk/externalSubmit",
             fields={

@@ -6,9 +6,10 @@ from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Participation, Study, Submission
 from qaeval.recruiters.prolific import arrivals, listing, submissions
 from qaeval.studies.crowd import assigning, slots
-from qaeval.workers.views import EntryView, TaskView, notice, page, see_other, task_url
+from qaeval.workers.views import EntryView, TaskView, leaves_by_post, notice, page, see_other, task_url
 
 
+@leaves_by_post
 class Enter(EntryView):
     recruiter = "prolific"
 
@@ -32,7 +33,7 @@ class Enter(EntryView):
         if not _could_work(study, participant):
             return _no_work(request, study)
         if not consenting:
-            return page(request, "workers/consent.jinja", study)
+            return page(request, "workers/consent.html", study)
         if not arrivals.register(study, session, participant):
             return _not_from_prolific(request, study)
         try:
@@ -41,6 +42,7 @@ class Enter(EntryView):
             return _no_work(request, study)
 
 
+@leaves_by_post
 class Task(TaskView):
     recruiter = "prolific"
     offers_more = True
@@ -74,7 +76,7 @@ def _onward(request: HttpRequest, participation: Participation) -> HttpResponse:
 
 def _no_work(request: HttpRequest, study: Study) -> HttpResponse:
     back = listing.completion_url(study, study.recruiter_options["no_work_code"])
-    return page(request, "recruiters/prolific/no_work.jinja", study, back=back)
+    return page(request, "recruiters/prolific/no_work.html", study, back=back)
 
 
 def _not_from_prolific(request: HttpRequest, study: Study) -> HttpResponse:

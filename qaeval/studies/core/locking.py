@@ -1,6 +1,5 @@
 """The lock under which a study's claims and submissions take turns."""
 
-import fcntl
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,34 +8,34 @@ from functools import cache
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import QuerySet
+from filelock import lock_descriptor
 
 from qaeval import home
 from qaeval.models import Study
-from qaeval.studies.core import compiled
+from qaeval.studies.core import sql
 
 _turn: ContextVar[Study | None] = ContextVar("turn", default=None)
 _next_from_this_process = threading.Lock()
-"""With one thread of each process in the queue, they alternate, and the holder seldom waits for its interpreter."""
+"""Only one thread of each process tries the file, so the holder seldom waits for its interpreter."""
 
 
 @contextmanager
 def locked(study: Study) -> Iterator[None]:
     """A transaction in which nobody else changes this study. `study` is read again on entry.
 
-    On SQLite the immediate transaction is the lock, and on PostgreSQL the study's row. SQLite's writers don't queue:
-    they sleep for up to 100 ms and try again, while the database may be idle. So they first queue for a file.
+    On SQLite the immediate transaction is the lock, and on PostgreSQL the study's row. SQLite's waiting writers
+    sleep for up to 100 ms, while the database may be idle. So they first wait for a file, tried every millisecond.
     """
     connection = transaction.get_connection()
     with ExitStack() as place:
         # Inside a transaction we have SQLite's lock already, and whoever has the file is waiting for us.
         if queues := connection.vendor == "sqlite" and not connection.in_atomic_block:
             place.enter_context(_next_from_this_process)
-            fcntl.flock(place.enter_context(_turnstile().open("ab", buffering=0)), fcntl.LOCK_EX)
+            lock_descriptor(place.enter_context(_turnstile().open("ab", buffering=0)).fileno(), poll_interval=0.001)
         with transaction.atomic():
             if queues:
                 transaction.on_commit(place.close)  # Before the other hooks, which may be slow or lock again.
-            compiled.refresh(study, _lock_row(study.pk))
+            _lock_and_read(study)
             yield
 
 
@@ -54,9 +53,12 @@ def turn(study: Study) -> Iterator[None]:
             _turn.reset(token)
 
 
-@compiled.query
-def _lock_row(study: int) -> QuerySet[Study]:
-    return Study.objects.select_for_update(no_key=True).filter(pk=study)
+def _lock_and_read(study: Study) -> None:
+    found = sql.objects(Study, f"id = %s {sql.row_lock()}", study.pk)
+    if not found:
+        raise Study.DoesNotExist(f"{study.slug} has been deleted.")
+    for field in Study._meta.fields:
+        setattr(study, field.attname, getattr(found[0], field.attname))
 
 
 @cache
