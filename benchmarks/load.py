@@ -1,4 +1,4 @@
-"""50 workers at once, beside Turkle. docs/load.md gives the method."""
+"""50 workers at once, beside Turkle. docs/figures.md gives the method."""
 
 import tempfile
 from collections.abc import Sequence

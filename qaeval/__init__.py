@@ -37,7 +37,7 @@ compat.install()
 
 def setup() -> None:
     """Open the installation that the environment names, and create or upgrade its database."""
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "qaeval.settings")
+    os.environ["DJANGO_SETTINGS_MODULE"] = "qaeval.settings"
     import_module("django").setup()
     import_module("qaeval.runtime.first_use").migrate()
 

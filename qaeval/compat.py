@@ -3,6 +3,7 @@
 Nothing in qaeval may use them. tests/releases checks that none is lost.
 """
 
+import math
 import sys
 import warnings
 from collections import namedtuple
@@ -12,10 +13,13 @@ from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pkgutil import resolve_name
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+
+from qaeval.errors import QaevalError
+from qaeval.phrases import count
 
 _GROUPED = {
-    "studies.core": "access chunks compiled jobs locking roles",
+    "studies.core": "access chunks jobs locking roles",
     "studies.material": "documents effort generation lookalikes misalignment outcome presentation questions summaries",
     "studies.marking": "grouping marking_facts suggestions",
     "studies.crowd": "assigning attention counting identities progress signals slots submitting",
@@ -85,6 +89,28 @@ def _leading(marketplace: str) -> Callable[[Any, str], bool]:
     )
 
 
+def _insert(rows: list[Any]) -> list[Any]:
+    return rows and type(rows[0]).objects.bulk_create(rows)
+
+
+def _update(rows: Sequence[Any], *names: str) -> None:
+    for row in rows:
+        row.save(update_fields=names)
+
+
+def _environment(**options: Any) -> Any:
+    made = resolve_name("jinja2:Environment")(**options)  # torch depends on Jinja.
+    made.globals["static"] = resolve_name("django.templatetags.static:static")
+    made.filters["linebreaks"] = resolve_name("django.template.defaultfilters:linebreaks_filter")
+    return made
+
+
+class _LockedOut(QaevalError):
+    def __init__(self, seconds: float) -> None:
+        self.seconds = math.ceil(seconds)
+        super().__init__(f"Too many wrong passwords. Try again in {count(math.ceil(seconds / 60), 'minute')}.")
+
+
 _METHODS = {
     "qaeval.rehearsal.crowd": {
         "SimulatedWorker": {"work_through_hits": _leading("mturk"), "work_through_bundle": _leading("prolific")}
@@ -92,6 +118,9 @@ _METHODS = {
 }
 _NAMES: dict[str, dict[str, Any]] = {
     "qaeval.admin.next_step": {"Step": _Step, "next_step": _next_step},
+    "qaeval.api.apps": {
+        "ApiConfig": _Later(lambda: type("ApiConfig", (resolve_name("django.apps:AppConfig"),), {"name": "qaeval.api"}))
+    },
     "qaeval.api.schema": {"NoOtherFields": "qaeval.api.schema:Schema"},
     "qaeval.api.v1.running.money": {
         "DeleteHits": _Later(lambda: _get("api.v1.running.money:MARKETPLACE_ROUTES")["delete-hits"]),
@@ -100,6 +129,20 @@ _NAMES: dict[str, dict[str, Any]] = {
     "qaeval.api.v1.running.workers": {"ActsOnWorkers": "qaeval.api.base:StudyRoute"},
     "qaeval.recruiters.mturk.recruiter": {"delete_hits": "qaeval.recruiters.mturk.hits:delete"},
     "qaeval.rehearsal.crowd": _now_in("recruiters.visitors", "Page"),
+    "qaeval.safety.logins": {"LockOutPage": "axes.middleware:AxesMiddleware", "LockedOut": _LockedOut},
+    "qaeval.safety.policy": {"headers": lambda get_response: _get("safety.policy:Middleware")(get_response)},
+    "qaeval.studies.compiled": {
+        "Arguments": TypeVarTuple("Arguments"),
+        "FEW": 32,
+        "Row": TypeVar("Row"),
+        "Saved": TypeVar("Saved"),
+        "insert": _insert,
+        "insert_many": lambda rows: len(_insert(list(rows))),
+        "query": lambda build: lambda *arguments: list(build(*arguments)),
+        "refresh": lambda row, found: row.refresh_from_db(),
+        "update": _update,
+    },
+    "qaeval.studies.crowd.submitting": _now_in("studies.marking.storing", "questions_on"),
     "qaeval.studies.core.roles": {"create": _create} | _now_in("studies.core.access", "team_of"),
     "qaeval.studies.lifecycle": _now_in("studies.lifecycle.lifecycle", "Row clone launch move require_ready"),
     "qaeval.studies.marking": _now_in("studies.marking.grouping", "apply_rules put_in_groups")
@@ -112,6 +155,8 @@ _NAMES: dict[str, dict[str, Any]] = {
     "qaeval.studies.results": _now_in(
         "studies.results.results", "MEASURES answer_frame document_scores question_scores system_scores"
     ),
+    "qaeval.workers.templating": {"environment": _environment},
+    "qaeval.workers.views": {"Found": TypeVar("Found")},
 }
 """By module, which may be gone: the names that left it, each with its present address or with what stands in for it."""
 

@@ -1,4 +1,4 @@
-"""Django and Celery settings. docs/running.md lists the environment variables."""
+"""Django and Celery settings. docs/server.md lists the environment variables."""
 
 from qaeval.settings.api import *  # noqa: F403
 from qaeval.settings.backends import *  # noqa: F403

@@ -153,7 +153,7 @@ def test_a_researcher_and_workers_get_from_an_empty_database_to_the_csv(site, br
 def test_a_second_marker_and_the_graders_suggestions_by_keyboard(site, browser):
     rows = [answer_row(f"w{number}", text) for number, text in enumerate(["Ada runs it", "Bob"])]
     make_marker = (
-        "from django.contrib.auth.models import User; from qaeval.studies import access, roles;"
+        "from django.contrib.auth.models import User; from qaeval.studies.core import access, roles;"
         "User.objects.create_user('second', password='a long password', is_staff=True);"
         "roles.give(access.get('study'), 'second', roles.Role.MARKER)"
     )

@@ -22,7 +22,7 @@ from tests.support.redis_server import Redis
 
 pytestmark = pytest.mark.system
 DOCUMENTS = 16
-REQUEST_LEAD = "from qaeval.studies import access, generation; generation.request(access.get('study'), ['lead'])"
+REQUEST_LEAD = "import qaeval; qaeval.generate(qaeval.get_study('study'), ['lead'])"
 
 
 def ready(site, study="study"):
