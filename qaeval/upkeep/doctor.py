@@ -179,7 +179,7 @@ def _credentials(live: list[Study]) -> Iterator[Finding]:
     yield Finding("ok", "credentials", " ".join(found))
     for study in (study for study in live if registry.of(study).syncs(study)):
         try:
-            if doubt := registry.paying(study).check_credentials(study):
+            if doubt := registry.MARKETPLACES[study.recruiter].check_credentials(study):
                 yield Finding("warning", "credentials", doubt)
         except QaevalError as error:
             yield Finding("problem", "credentials", f"{study.slug} can't pay. {error}")

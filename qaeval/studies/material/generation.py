@@ -67,8 +67,10 @@ def _as_users_errors() -> Iterator[None]:
 
 
 def _require_checkpoint(path: str) -> None:
+    """This catches a slip. What is wrong inside a file with the right ending, its system will say."""
     try:
-        safe_open(path, "numpy")
+        if not path.endswith(".safetensors"):
+            safe_open(path, "numpy")
     except (SafetensorError, OSError) as error:
         advice = "Choose one of the listed checkpoints on the Systems tab, or another that qaeval trained."
         raise QaevalError(f"{path} is not a checkpoint. {advice}") from error
