@@ -15,9 +15,10 @@ install-dev: .venv/installed-dev
 demo: .venv/installed
 	$(BIN)/qaeval demo $(ARGS)
 
-# The processes share the cores, and one thread each keeps them from fighting.
+# The processes share the cores, and one thread each keeps them from fighting. The system tests start Python
+# hundreds of times, so compiled modules must be kept.
 test: .venv/installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n $(JOBS) --maxprocesses 8 --dist worksteal $(ARGS)
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n $(JOBS) --maxprocesses 8 --dist worksteal $(ARGS)
 
 # mypy reads the settings, which would otherwise make a QAEVAL_HOME for the user.
 lint: .venv/installed-dev

@@ -105,6 +105,11 @@ def _environment(**options: Any) -> Any:
     return made
 
 
+def _headers(get_response: Any) -> Any:
+    framing = resolve_name("django.middleware.clickjacking:XFrameOptionsMiddleware")
+    return _get("safety.policy:Middleware")(framing(get_response))
+
+
 class _LockedOut(QaevalError):
     def __init__(self, seconds: float) -> None:
         self.seconds = math.ceil(seconds)
@@ -130,7 +135,7 @@ _NAMES: dict[str, dict[str, Any]] = {
     "qaeval.recruiters.mturk.recruiter": {"delete_hits": "qaeval.recruiters.mturk.hits:delete"},
     "qaeval.rehearsal.crowd": _now_in("recruiters.visitors", "Page"),
     "qaeval.safety.logins": {"LockOutPage": "axes.middleware:AxesMiddleware", "LockedOut": _LockedOut},
-    "qaeval.safety.policy": {"headers": lambda get_response: _get("safety.policy:Middleware")(get_response)},
+    "qaeval.safety.policy": {"headers": _headers},
     "qaeval.studies.compiled": {
         "Arguments": TypeVarTuple("Arguments"),
         "FEW": 32,

@@ -1,5 +1,4 @@
 import gc
-import os
 from pathlib import Path
 
 import pytest
@@ -9,11 +8,6 @@ from qaeval.recruiters.mturk.standin import StandIn
 from qaeval.recruiters.prolific.standin import StandIn as ProlificStandIn
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data" / "cnndm"
-
-
-def pytest_xdist_auto_num_workers():
-    """The system tests often wait, so one more process keeps every core busy."""
-    return os.cpu_count() + 1
 
 
 def pytest_collection_finish():
