@@ -76,6 +76,10 @@ def worker_url(study: Study, base_url: str) -> str:
     return "" if study.is_draft or study.simulated else of(study).worker_url(study, base_url)
 
 
+def status(study: Study) -> list[str]:
+    return [] if study.is_draft else of(study).status(study)
+
+
 def paying(study: Study) -> Marketplace:
     payments.require_paid(study)
     return MARKETPLACES[study.recruiter]

@@ -48,7 +48,7 @@ class Money(StudyPage):
             "by_hand": not marketplace.syncs(study),
             "to_paste": marketplace.to_paste(study),
             "actions": [action for action in marketplace.actions if action.is_due(study)],
-            "held": budget.is_held(study) and marketplace.syncs(study),
+            "held": budget.can_reconcile(study),
             "reconciling": reconciling.REQUESTED_BY in study.recruiter_options,
             "sync": study.jobs.filter(kind=Job.Kind.SYNC).first(),
         }

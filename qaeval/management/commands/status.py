@@ -21,5 +21,4 @@ class Command(base.Command):
         if url := registry.worker_url(study, public_url()):
             print(url)
         step = steps.next_step(study)
-        status = [] if study.is_draft else registry.of(study).status(study)
-        print(*status, f"Next step: {step.title}. {step.text}", sep="\n")
+        print(*registry.status(study), f"Next step: {step.title}. {step.text}", sep="\n")

@@ -61,7 +61,6 @@ class MTurkRecruiter(Marketplace):
     recruited = "on Amazon Mechanical Turk"
     options_form = MTurkOptions
     credentials = "AWS keys"
-    usual_fee_rate = _FEE_RATE
     actions = (
         Action(
             "delete_hits",

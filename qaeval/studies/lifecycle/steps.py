@@ -52,7 +52,7 @@ def _before_launch(study: Study) -> Step:
 def _with_answers(study: Study) -> Step:
     totals = progress.totals(study)
     done = f"{totals.done:,} of {count(totals.tasks, 'task')} done."
-    if budget.is_held(study) and study.jobs.filter(kind=Job.Kind.SYNC).exists():
+    if budget.can_reconcile(study):
         text = "The study was restored from a backup, so it spends nothing until qaeval knows what was paid since."
         return Step("Reconcile the payments", text, "money", "Go to Money")
     if unclear := study.ledger.filter(state=LedgerEntry.State.UNCLEAR).count():

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from qaeval import money
 from qaeval.errors import QaevalError
-from qaeval.models import LedgerEntry, Study, Submission
+from qaeval.models import Job, LedgerEntry, Study, Submission
 from qaeval.studies.core import jobs
 from qaeval.studies.core.access import locked, log
 
@@ -66,6 +66,11 @@ def spending(study: Study) -> Spending:
 
 def is_held(study: Study) -> bool:
     return HELD_BUDGET in study.recruiter_options
+
+
+def can_reconcile(study: Study) -> bool:
+    """It is on hold, and has a marketplace that can be asked what was paid."""
+    return is_held(study) and study.jobs.filter(kind=Job.Kind.SYNC).exists()
 
 
 def left(study: Study) -> Decimal | None:

@@ -57,7 +57,7 @@ class Progress(StudyRoute):
         return vars(progress.totals(study)) | {
             "state": study.state,
             "worker_url": worker_url(self),
-            "status": [] if study.is_draft else registry.of(study).status(study),
+            "status": registry.status(study),
             "next_step": steps.next_step(study),
         }
 
