@@ -1,11 +1,13 @@
 """What the marketplaces' local stand-ins share: a loopback server that can misbehave as a real one does."""
 
 import random
+import socket
 import sys
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -57,14 +59,26 @@ class Server(ThreadingHTTPServer):
         self.endpoint = self.url
         self.lock = threading.Lock()
         self.faults = Faults()
+        self.connections: set[socket.socket] = set()
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.shutdown()
         self.server_close()
+        for connection in self.connections.copy():  # Those that clients keep alive would go on being served.
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
+    def process_request(self, request: Any, client_address: Any) -> None:
+        self.connections.add(request)
+        super().process_request(request, client_address)
+
+    def shutdown_request(self, request: Any) -> None:
+        self.connections.discard(request)
+        super().shutdown_request(request)
 
     def respond(self, request: "Request", body: str) -> Reply | None:
         """None is no reply at all."""
@@ -90,6 +104,10 @@ class Server(ThreadingHTTPServer):
 
 class Request(BaseHTTPRequestHandler):
     server: Server
+    # Connections are kept, and each reply leaves at once and in one piece.
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    wbufsize = -1
 
     def do_GET(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode(errors="replace")
@@ -97,6 +115,7 @@ class Request(BaseHTTPRequestHandler):
             reply = self.server.respond(self, body)
         if reply is None:
             time.sleep(self.server.faults.silence)
+            self.close_connection = True
             return
         content = reply.body.encode()
         self.send_response(reply.status)
@@ -109,7 +128,7 @@ class Request(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(content)
 
-    do_POST = do_PATCH = do_GET
+    do_POST = do_PATCH = do_DELETE = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
         """Stay quiet."""

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
 from urllib.parse import urlsplit
@@ -77,35 +78,34 @@ def _list_assignments(market: Marketplace, request: Json) -> Json:
 
 
 def _review(market: Marketplace, request: Json, status: str) -> Json:
-    hit, work = market.assignment(request["AssignmentId"])
+    work = market.assignment(request["AssignmentId"])[1]
     _require(
         len(feedback := request.get("RequesterFeedback", "")) <= 1024 and (feedback or status == "Approved"),
         "RequesterFeedback",
     )
-    if work.status != "Submitted" or market.now() < work.submitted + market.lag:
-        raise Refusal("This operation can be called with a status of: Submitted", "InvalidAssignmentState")
-    work.status, work.feedback = status, feedback
     if status == "Approved":
-        work.rewards += 1
-        market.balance -= Decimal(hit.properties["Reward"])
+        market.approve(work, request.get("OverrideRejection", False))
+    else:
+        market.reject(work)
+    work.feedback = feedback
     return {}
 
 
-def _use_token(market: Marketplace, request: Json) -> None:
+@contextmanager
+def _once(market: Marketplace, request: Json) -> Iterator[None]:
+    """A call that is refused leaves its token unused."""
     token = request.get("UniqueRequestToken", "")
     _require(len(token) <= 64, "UniqueRequestToken")
     if token and market.now() - market.tokens.get(token, ("", 0))[1] < _DAY:
         raise Refusal(f"The idempotency token {token} has already been used.", "DuplicateCall")
+    yield
     market.tokens[token] = ("", market.now())
 
 
 def _extend(market: Marketplace, request: Json) -> Json:
     hit = market.hit(request["HITId"])
-    total = hit.properties["MaxAssignments"] + request["NumberOfAdditionalAssignments"]
-    if hit.properties["MaxAssignments"] < 10 <= total:
-        raise Refusal("A HIT with under 10 assignments can't be extended to 10.", "InvalidMaximumAssignmentsIncrease")
-    _use_token(market, request)
-    hit.properties["MaxAssignments"] = total
+    with _once(market, request):
+        market.add_assignments(hit, request["NumberOfAdditionalAssignments"])
     return {}
 
 
@@ -113,19 +113,19 @@ def _send_bonus(market: Marketplace, request: Json) -> Json:
     work, amount = market.assignment(request["AssignmentId"])[1], request["BonusAmount"]
     _require(re.fullmatch(r"\d+(\.\d{1,2})?", amount), "BonusAmount")
     _require(work.worker == request["WorkerId"] and request["Reason"], "WorkerId or Reason")
-    if Decimal(amount) > market.balance:
-        raise Refusal("This Requester has insufficient funds.", "InsufficientFunds")
-    _use_token(market, request)
-    work.bonuses.append({name: request[name] for name in ("WorkerId", "AssignmentId", "BonusAmount", "Reason")})
-    market.balance -= Decimal(amount)
+    with _once(market, request):
+        market.pay_bonus(work, Decimal(amount), request["Reason"])
     return {}
 
 
+def _list_bonuses(market: Marketplace, request: Json) -> Json:
+    _require(("HITId" in request) != ("AssignmentId" in request), "HITId or AssignmentId")
+    paid = market.hit(request["HITId"]).work if "HITId" in request else [market.assignment(request["AssignmentId"])[1]]
+    return _page("BonusPayments", [bonus for work in paid for bonus in work.bonuses], request)
+
+
 def _delete_hit(market: Marketplace, request: Json) -> Json:
-    hit = market.hit(request["HITId"])
-    if _hit(market, hit)["HITStatus"] != "Reviewable" or hit.count("Submitted"):
-        raise Refusal("This HIT is not reviewable, or has work to decide.", "InvalidHITState")
-    del market.hits[hit.id]
+    market.delete(market.hit(request["HITId"]))
     return {}
 
 
@@ -158,13 +158,11 @@ def _page(name: str, items: list[Json], request: Json) -> Json:
 
 
 def _hit(market: Marketplace, hit: Listing) -> Json:
-    pending = hit.count("Accepted")
-    assignable = hit.available and hit.expiration > market.now()
     return hit.properties | {
         "HITId": hit.id,
-        "HITStatus": "Assignable" if assignable else "Unassignable" if pending else "Reviewable",
+        "HITStatus": hit.status(market.now()),
         "Expiration": hit.expiration,
-        "NumberOfAssignmentsPending": pending,
+        "NumberOfAssignmentsPending": hit.count("Accepted"),
         "NumberOfAssignmentsAvailable": hit.available,
         "NumberOfAssignmentsCompleted": hit.count("Approved", "Rejected"),
     }
@@ -178,6 +176,7 @@ def _assignment(hit: Listing, work: Work) -> Json:
         "AssignmentStatus": work.status,
         "AcceptTime": work.accepted,
         "SubmitTime": work.submitted,
+        "AutoApprovalTime": hit.auto_approval(work),
         "Answer": work.answer,
     }
 
@@ -189,7 +188,7 @@ _OPERATIONS: dict[str, Callable[[Marketplace, Json], Json]] = {
     "CreateQualificationType": _create_qualification,
     "DeleteHIT": _delete_hit,
     "GetAssignment": lambda market, request: {"Assignment": _assignment(*market.assignment(request["AssignmentId"]))},
-    "ListBonusPayments": lambda market, r: _page("BonusPayments", market.assignment(r["AssignmentId"])[1].bonuses, r),
+    "ListBonusPayments": _list_bonuses,
     "ListQualificationTypes": _list_qualifications,
     "RejectAssignment": partial(_review, status="Rejected"),
     "SendBonus": _send_bonus,

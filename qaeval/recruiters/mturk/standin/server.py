@@ -20,7 +20,7 @@ class StandIn(standins.Server):
         self.market = Marketplace()
 
     def respond(self, request: standins.Request, body: str) -> Reply | None:
-        self.market.drop_abandoned()
+        self.market.tick()
         if target := request.headers.get("X-Amz-Target"):
             return self._api(request, target, body)
         origin, url = f"http://{request.headers.get('Host')}", urlsplit(request.path)

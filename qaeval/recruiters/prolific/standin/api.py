@@ -1,35 +1,34 @@
 """The researcher's calls that qaeval uses, with Prolific's limits and oddities."""
 
-import math
 import re
 from collections.abc import Callable
-from datetime import UTC, datetime
 from decimal import Decimal
 
-from qaeval.recruiters.prolific.standin.marketplace import AWAITING, Json, Listing, Marketplace, Refusal, Work, new_id
+from qaeval.recruiters.prolific.standin import drafts, replies
+from qaeval.recruiters.prolific.standin.marketplace import Marketplace
+from qaeval.recruiters.prolific.standin.records import Json, Listing, Refusal, new_id
 
-_REQUIRED = (
-    "name",
-    "description",
-    "external_study_url",
-    "prolific_id_option",
-    "total_available_places",
-    "estimated_completion_time",
-    "reward",
-)
-_FILTERS = {
-    "current-country-of-residence": {"0": "United Kingdom", "1": "United States", "2": "Ireland"},
-    "fluent-languages": {"19": "English", "28": "German"},
-    "approval_rate": None,
-    "custom_blocklist": None,
-}
 _MOVES = {
-    "PUBLISH": (("UNPUBLISHED",), "ACTIVE"),
-    "PAUSE": (("ACTIVE",), "PAUSED"),
-    "START": (("PAUSED", AWAITING), "ACTIVE"),
-    "STOP": (("ACTIVE", "PAUSED"), "COMPLETED"),
+    "PUBLISH": Marketplace.publish,
+    "PAUSE": Marketplace.pause,
+    "START": Marketplace.resume,
+    "STOP": Marketplace.stop,
 }
-_CATEGORIES = ("FAILED_CHECK", "LOW_EFFORT", "NO_DATA", "NO_CODE", "BAD_CODE", "TOO_QUICKLY", "OTHER")
+_OPEN_TO_CHANGE = {"internal_name", "submissions_config", "total_available_places"}
+_CATEGORIES = (
+    "BAD_CODE",
+    "FAILED_CHECK",
+    "FAILED_INSTRUCTIONS",
+    "INCOMP_LONGITUDINAL",
+    "LOW_EFFORT",
+    "MALINGERING",
+    "NO_CODE",
+    "NO_DATA",
+    "OTHER",
+    "TOO_QUICKLY",
+    "TOO_SLOWLY",
+    "UNSUPP_DEVICE",
+)
 
 Answer = tuple[int, Json | str]
 Handler = Callable[..., Answer]
@@ -44,133 +43,156 @@ def route(method: str, path: str) -> tuple[str, Handler, tuple[str, ...]]:
 
 
 def _create_study(market: Marketplace, request: Json) -> Answer:
-    if missing := [name for name in _REQUIRED if not request.get(name)]:
-        raise Refusal({name: ["This field is required."] for name in missing})
-    if not isinstance(request["reward"], int):
-        raise Refusal({"reward": ["Give a whole number of cents."]})
-    minutes = request["estimated_completion_time"]
-    if request.setdefault("maximum_allowed_time", math.ceil(least := 2 + 2 * minutes + 2 * math.sqrt(minutes))) < least:
-        raise Refusal({"maximum_allowed_time": ["This is too short."]})
-    if unknown := [f["filter_id"] for f in request.get("filters", ()) if f["filter_id"] not in _FILTERS]:
-        raise Refusal([f"There is no filter {name}." for name in unknown])
-    study = Listing(new_id(), request)
+    study = Listing(new_id(), drafts.checked(market, request))
     market.studies[study.id] = study
-    return 201, _study(study)
+    return 201, replies.study(study)
 
 
-def _list_studies(market: Marketplace, request: Json) -> Answer:
-    return _page(list(map(_study, market.studies.values())), request)
+def _list_studies(market: Marketplace, request: Json, project_id: str = "") -> Answer:
+    if project_id:
+        _get_project(market, request, project_id)
+    studies = [
+        replies.listed_study(study)
+        for study in market.studies.values()
+        if request.get("state") in (None, study.status) and project_id in ("", study.properties.get("project"))
+    ]
+    return 200, replies.page(studies, request)
 
 
 def _get_study(market: Marketplace, request: Json, study_id: str) -> Answer:
-    return 200, _study(market.study(study_id))
+    return 200, replies.study(market.study(study_id))
 
 
 def _move_study(market: Marketplace, request: Json, study_id: str) -> Answer:
-    study, (allowed, status) = market.study(study_id), _MOVES[request["action"]]
-    if study.status not in allowed:
-        raise Refusal(f"A study that is {study.status} can't {request['action']}.")
-    study.status = status
-    return 200, _study(study)
+    _MOVES[request["action"]](market, study := market.study(study_id))
+    return 200, replies.study(study)
 
 
 def _update_study(market: Marketplace, request: Json, study_id: str) -> Answer:
-    study, places = market.study(study_id), request["total_available_places"]
-    if set(request) != {"total_available_places"} or places < study.properties["total_available_places"]:
-        raise Refusal("Only the number of places can change, and only upward.")
-    if places > study.properties["total_available_places"] and study.status in (AWAITING, "COMPLETED"):
-        study.status = "ACTIVE"
+    study = market.study(study_id)
+    if study.status == "UNPUBLISHED":
+        request = drafts.checked(market, study.properties | request)
+    elif fixed := sorted(set(request) - _OPEN_TO_CHANGE):
+        raise Refusal({name: ["This can't change once the study is published."] for name in fixed})
+    elif more := request.get("total_available_places", study.places) - study.places:
+        market.add_places(study, more)
     study.properties.update(request)
-    return 200, _study(study)
+    return 200, replies.study(study)
+
+
+def _delete_study(market: Marketplace, request: Json, study_id: str) -> Answer:
+    if market.study(study_id).status != "UNPUBLISHED":
+        raise Refusal("Only a draft can be deleted.")
+    del market.studies[study_id]
+    return 200, {}
+
+
+def _get_cost(market: Marketplace, request: Json, study_id: str) -> Answer:
+    study, projected = market.study(study_id), request.get("is_projected", "").lower() == "true"
+    rewards = study.commitment(study.reward, study.places) if projected else study.rewards_paid
+    bonuses = [charge for when, charge in study.bonus_charges if when <= market.now()]
+    return 200, {
+        "rewards": replies.cost([market.charge(rewards)], market.currency),
+        "bonuses": replies.cost(bonuses, market.currency),
+    }
 
 
 def _list_submissions(market: Marketplace, request: Json) -> Answer:
-    return _page(
-        [
-            _work(w) | {"participant_id": w.participant, "study_code": w.code}
-            for w in market.study(request["study"]).work
-        ],
-        request,
-    )
+    listed = [
+        w for w in market.study(request["study"]).work if request.get("status") in (None, w.status.replace(" ", "_"))
+    ]
+    return 200, replies.page(list(map(replies.listed_submission, listed)), request)
 
 
 def _get_submission(market: Marketplace, request: Json, submission_id: str) -> Answer:
     work = market.submission(submission_id)
     shown = [cents for when, cents in work.bonuses if when <= market.now()]
-    names = {"participant": work.participant, "entered_code": work.code, "study_id": work.study.id}
-    return 200, _work(work) | names | {"bonus_payments": shown}
+    return 200, replies.submission(work) | {"bonus_payments": shown}
 
 
 def _review(market: Marketplace, request: Json, submission_id: str) -> Answer:
+    """A repeat is ignored."""
     work, status = market.submission(submission_id), {"APPROVE": "APPROVED", "REJECT": "REJECTED"}[request["action"]]
     if status == "REJECTED" and (len(request["message"]) < 100 or request["rejection_category"] not in _CATEGORIES):
         raise Refusal({"message": ["A rejection needs a category and 100 characters."]})
     if work.status != status:
-        if work.status != AWAITING:
-            raise Refusal(f"A submission that is {work.status} can't be reviewed.")
-        work.status, work.rewards = status, work.rewards + (status == "APPROVED")
-    return 200, _work(work)
+        (market.approve if status == "APPROVED" else market.reject)(work)
+    return 200, replies.submission(work)
 
 
 def _request_return(market: Marketplace, request: Json, submission_id: str) -> Answer:
     work = market.submission(submission_id)
-    if not request["request_return_reasons"] or work.status not in ("ACTIVE", AWAITING):
-        raise Refusal("A return can't be requested.")
-    work.return_requested = work.return_requested or market.now()
-    return 200, _work(work)
+    if not request["request_return_reasons"]:
+        raise Refusal({"request_return_reasons": ["Give a reason."]})
+    market.request_return(work)
+    return 200, replies.submission(work)
 
 
 def _set_up_bonus(market: Marketplace, request: Json) -> Answer:
     study, batch = market.study(request["study_id"]), []
-    for who, amount in (line.split(",") for line in request["csv_bonuses"].splitlines()):
+    for who, amount in (line.split(",") for line in request["csv_bonuses"].strip().split("\n")):
         if not (work := next((work for work in study.work if who in (work.id, work.participant)), None)):
             raise Refusal(f"{who} is not in this study.")
-        batch.append((work, int(Decimal(amount) * 100)))  # Pounds or dollars here, and cents everywhere else.
+        cents = Decimal(amount) * 100  # Pounds or dollars here, and cents everywhere else.
+        if cents < 1 or cents % 1:
+            raise Refusal(f"{amount} can't be paid.")
+        batch.append((work, int(cents)))
     market.bonus_batches[batch_id := new_id()] = batch
-    cents = sum(amount for _, amount in batch)
-    return 201, {"id": batch_id, "amount": cents, "fees": _fee(cents), "vat": 0, "total_amount": cents + _fee(cents)}
+    charge = market.charge(sum(cents for _, cents in batch))
+    parts = {"amount": charge.amount, "fees": charge.fees, "vat": charge.vat, "total_amount": charge.total}
+    return 201, {"id": batch_id, "study": study.id, **parts}
 
 
 def _pay_bonus(market: Marketplace, request: Json, batch_id: str) -> Answer:
     """A repeat pays again."""
-    for work, cents in market.bonus_batches[batch_id]:
-        work.bonuses.append((market.now() + market.bonus_delay, cents))
-    return 202, "The request to pay the bonuses has been received."
+    market.pay_batch(market.bonus_batches[batch_id])
+    return 202, "The bonuses will be paid shortly."
+
+
+def _send_message(market: Marketplace, request: Json) -> Answer:
+    market.send_message(market.study(request["study_id"]), request["recipient_id"], request["body"])
+    return 204, ""
+
+
+def _list_messages(market: Marketplace, request: Json) -> Answer:
+    return 200, {"results": [replies.message(m) for m in market.messages if m["recipient_id"] == request["user_id"]]}
 
 
 def _calculate_cost(market: Marketplace, request: Json) -> Answer:
-    rewards = request["reward"] * request["total_available_places"]
-    return 200, {"total_cost": rewards + _fee(rewards)}
+    return 200, {"total_cost": market.charge(request["reward"] * request["total_available_places"]).total}
 
 
 def _list_filters(market: Marketplace, request: Json) -> Answer:
-    return 200, {"results": [{"filter_id": name, "choices": choices} for name, choices in _FILTERS.items()]}
+    return 200, {"results": [replies.listed_filter(name, choices) for name, choices in drafts.FILTERS.items()]}
 
 
-def _fee(cents: int) -> int:
-    return round(cents / 3)
+def _list_workspaces(market: Marketplace, request: Json) -> Answer:
+    return 200, {"results": [{"id": market.workspace, "title": "My workspace"}]}
 
 
-def _page(items: list[Json], request: Json) -> Answer:
-    """Past the end is a 404, and no page is longer than 20, whatever is asked for."""
-    number, size = int(request.get("page", 1)), min(int(request.get("page_size", 20)), 20)
-    if not (shown := items[(number - 1) * size : number * size]) and number > 1:
-        raise Refusal("Invalid page.", 404)
-    following = f"?page={number + 1}" if len(items) > number * size else None
-    return 200, {"results": shown, "_links": {"next": {"href": following}}}
+def _list_projects(market: Marketplace, request: Json, workspace_id: str) -> Answer:
+    _require_found(workspace_id == market.workspace)
+    return 200, {"results": [replies.project(*project) for project in market.projects.items()]}
 
 
-def _study(study: Listing) -> Json:
-    return study.properties | {"id": study.id, "status": study.status}
+def _get_project(market: Marketplace, request: Json, project_id: str) -> Answer:
+    _require_found(project_id in market.projects)
+    return 200, replies.project(project_id, market.projects[project_id]) | {"workspace": market.workspace}
 
 
-def _work(work: Work) -> Json:
-    times = {"started_at": work.started, "completed_at": work.completed, "return_requested": work.return_requested}
-    stamps = {
-        name: when and datetime.fromtimestamp(when, UTC).isoformat().replace("+00:00", "Z")
-        for name, when in times.items()
+def _get_balance(market: Marketplace, request: Json, workspace_id: str) -> Answer:
+    _require_found(workspace_id == market.workspace)
+    set_aside = sum(study.held - market.charge(study.rewards_paid).total for study in market.studies.values())
+    return 200, {
+        "currency_code": market.currency,
+        "available_balance": market.balance,
+        "total_balance": market.balance + set_aside,
     }
-    return {"id": work.id, "status": work.status, **stamps}
+
+
+def _require_found(found: bool) -> None:
+    if not found:
+        raise Refusal("Not found.", 404)
 
 
 _ROUTES: dict[tuple[str, str], Handler] = {
@@ -178,13 +200,22 @@ _ROUTES: dict[tuple[str, str], Handler] = {
     ("GET", "studies/"): _list_studies,
     ("GET", r"studies/(\w+)/"): _get_study,
     ("PATCH", r"studies/(\w+)/"): _update_study,
+    ("DELETE", r"studies/(\w+)/"): _delete_study,
     ("POST", r"studies/(\w+)/transition/"): _move_study,
+    ("GET", r"studies/(\w+)/cost/"): _get_cost,
     ("GET", "submissions/"): _list_submissions,
     ("GET", r"submissions/(\w+)/"): _get_submission,
     ("POST", r"submissions/(\w+)/transition/"): _review,
     ("POST", r"submissions/(\w+)/request-return/"): _request_return,
     ("POST", "submissions/bonus-payments/"): _set_up_bonus,
     ("POST", r"bulk-bonus-payments/(\w+)/pay/"): _pay_bonus,
+    ("POST", "messages/"): _send_message,
+    ("GET", "messages/"): _list_messages,
     ("POST", "study-cost-calculator/"): _calculate_cost,
     ("GET", "filters/"): _list_filters,
+    ("GET", "workspaces/"): _list_workspaces,
+    ("GET", r"workspaces/(\w+)/projects/"): _list_projects,
+    ("GET", r"workspaces/(\w+)/balance/"): _get_balance,
+    ("GET", r"projects/(\w+)/"): _get_project,
+    ("GET", r"projects/(\w+)/studies/"): _list_studies,
 }

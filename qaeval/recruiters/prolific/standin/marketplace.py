@@ -1,56 +1,27 @@
-"""The stand-in's state, and what participants can do to it."""
+"""The stand-in's life cycle: what time, participants and researchers do to a study. Money is in cents."""
 
-import secrets
 import time
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
 
-Json = dict[str, Any]
-AWAITING = "AWAITING REVIEW"
+from qaeval.recruiters.prolific.standin.export import as_csv
+from qaeval.recruiters.prolific.standin.prices import Charge
+from qaeval.recruiters.prolific.standin.records import (
+    AWAITING,
+    ENDED,
+    PAID,
+    PARTLY,
+    Json,
+    Listing,
+    Refusal,
+    Work,
+    new_id,
+    stamp,
+)
 
-
-class Refusal(Exception):
-    def __init__(self, detail: object, status: int = 400) -> None:
-        super().__init__(detail)
-        self.status = status
-        self.body = {"error": {"status": status, "error_code": 140002, "title": "Request refused.", "detail": detail}}
-
-
-def new_id() -> str:
-    return secrets.token_hex(12)
-
-
-@dataclass
-class Work:
-    """A submission."""
-
-    id: str
-    study: "Listing"
-    participant: str
-    started: float
-    status: str = "ACTIVE"
-    completed: float | None = None
-    code: str | None = None
-    return_requested: float | None = None
-    rewards: int = 0
-    """How often its reward has been paid."""
-    bonuses: list[tuple[float, int]] = field(default_factory=list)
-    """When each shows up, and its cents."""
-
-
-@dataclass
-class Listing:
-    """A study."""
-
-    id: str
-    properties: Json
-    status: str = "UNPUBLISHED"
-    work: list[Work] = field(default_factory=list, repr=False)
-
-    @property
-    def open_places(self) -> int:
-        taken = sum(work.status in ("ACTIVE", AWAITING, "APPROVED") for work in self.work)
-        return int(self.properties["total_available_places"]) - taken
+_APPROVED_AFTER = 21 * 24 * 60 * 60
+_FINISHED = ("PROCESSING", AWAITING, *PAID)
 
 
 class Marketplace:
@@ -58,23 +29,24 @@ class Marketplace:
         self.studies: dict[str, Listing] = {}
         self.submissions: dict[str, Work] = {}
         self.bonus_batches: dict[str, list[tuple[Work, int]]] = {}
+        self.messages: list[Json] = []
+        self.workspace = "e" * 24
+        self.projects = {"d" * 24: "My project"}
+        """Titles by id. The first is the default."""
+        self.currency = "GBP"
+        self.balance = 100_000_000
+        """What is available. A study's places are paid for when they are offered, and refunded if it is stopped."""
+        self.vat_rate = Decimal(0)
+        self.publishing_delay = 0.0
+        """Seconds for which a study is PUBLISHING."""
+        self.processing_delay = 0.0
+        """Seconds for which a completed submission is PROCESSING."""
         self.bonus_delay = 0.0
         """Seconds between paying a bonus and its showing up."""
         self.clock_offset = 0.0
 
     def now(self) -> float:
         return time.time() + self.clock_offset
-
-    def tick(self) -> None:
-        """Time people out, and move a full study on. From there, a freed place doesn't reopen it."""
-        for study in self.studies.values():
-            limit = 60 * study.properties["maximum_allowed_time"]
-            for work in study.work:
-                if work.status == "ACTIVE" and self.now() - work.started > limit:
-                    work.status = "TIMED-OUT"
-            statuses = {work.status for work in study.work}
-            if study.status in ("ACTIVE", AWAITING) and not study.open_places and "ACTIVE" not in statuses:
-                study.status = AWAITING if AWAITING in statuses else "COMPLETED"
 
     def study(self, study_id: str) -> Listing:
         if study_id not in self.studies:
@@ -86,10 +58,30 @@ class Marketplace:
             raise Refusal("Not found.", 404)
         return self.submissions[submission_id]
 
+    def charge(self, cents: int) -> Charge:
+        return Charge.of(cents, self.vat_rate)
+
+    def received(self, work: Work) -> int:
+        """By every route, with bonuses that have yet to show up."""
+        self._advance(work.study)
+        return work.reward_paid + sum(cents for _, cents in work.bonuses)
+
+    def spent(self, study: Listing) -> int:
+        """With fees and VAT."""
+        self._advance(study)
+        return self.charge(study.rewards_paid).total + sum(charge.total for _, charge in study.bonus_charges)
+
+    def export(self, study: Listing) -> str:
+        self._advance(study)
+        return as_csv(study)
+
+    # Participants
+
     def can_start(self, study: Listing, participant: str) -> bool:
+        self._advance(study)
         blocked = [
             i
-            for f in study.properties.get("filters", ())
+            for f in study.properties.get("filters") or ()
             if f["filter_id"] == "custom_blocklist"
             for i in f["selected_values"]
         ]
@@ -110,15 +102,165 @@ class Marketplace:
         return url
 
     def complete(self, work: Work, code: str) -> None:
-        """Any code is taken, as on Prolific. One that is known brings its actions."""
-        if work.status != "ACTIVE":
-            raise Refusal("This submission is no longer active.")
-        work.status, work.code, work.completed = AWAITING, code or "NOCODE", self.now()
-        for known in work.study.properties.get("completion_codes", ()):
-            if known["code"] == code and any(action["action"] == "REQUEST_RETURN" for action in known["actions"]):
-                work.return_requested = self.now()
+        """Any code is taken, as on Prolific. Someone who timed out is in time unless they were replaced."""
+        with self._changing(work, "completed", "ACTIVE", "TIMED-OUT"):
+            if work.status == "TIMED-OUT" and not work.study.open_places:
+                raise Refusal("This submission timed out, and someone else has its place.")
+            work.status, work.code = "PROCESSING", code or "NOCODE"
+            work.completed = work.processing_since = self.now()
 
     def give_back(self, work: Work) -> None:
-        if work.status not in ("ACTIVE", AWAITING):
-            raise Refusal("This submission can't be returned.")
-        work.status = "RETURNED"
+        with self._changing(work, "returned", "ACTIVE", AWAITING):
+            work.status = "RETURNED"
+
+    # Researchers, by the API or on the site
+
+    def publish(self, study: Listing) -> None:
+        with self._changing(study, "published", "UNPUBLISHED"):
+            self._afford_rewards(study, study.commitment(study.reward, study.places))
+            study.status, study.publishing_since = "PUBLISHING", self.now()
+
+    def pause(self, study: Listing) -> None:
+        with self._changing(study, "paused", "ACTIVE"):
+            study.status = "PAUSED"
+
+    def resume(self, study: Listing) -> None:
+        with self._changing(study, "started", "PAUSED"):
+            study.status = "ACTIVE"
+
+    def stop(self, study: Listing) -> None:
+        with self._changing(study, "stopped", "ACTIVE", "PAUSED"):
+            study.status = AWAITING
+
+    def add_places(self, study: Listing, n: int) -> None:
+        with self._changing(study, "given more places", "PUBLISHING", "ACTIVE", "PAUSED", *ENDED):
+            if n < 1:
+                raise Refusal("The number of places can only go up.")
+            self._afford_rewards(study, study.commitment(study.reward, study.places + n))
+            study.properties["total_available_places"] += n
+            if study.status in ENDED:
+                study.status = "ACTIVE"
+
+    def raise_reward(self, study: Listing, cents: int) -> None:
+        """`cents` is the new reward. Those already approved get the difference."""
+        with self._changing(study, "adjusted", "ACTIVE", "PAUSED", *ENDED):
+            if cents <= study.reward:
+                raise Refusal("The reward can only go up.")
+            self._afford_rewards(study, study.commitment(cents, study.offered_places))
+            study.properties["reward"] = cents
+
+    def time_out(self, work: Work) -> None:
+        with self._changing(work, "timed out", "ACTIVE"):
+            work.status = "TIMED-OUT"
+
+    def approve(self, work: Work) -> None:
+        with self._changing(work, "approved", AWAITING, "RETURNED", "TIMED-OUT"):
+            study = work.study
+            if work.status != AWAITING and (study.stopped or not study.open_places):
+                self._afford_rewards(study, study.commitment(study.reward, 0) + study.reward)
+            self._pay(work, "APPROVED")
+
+    def partly_approve(self, work: Work, percent: int) -> None:
+        with self._changing(work, "partly approved", AWAITING):
+            if not 0 < percent < 100:
+                raise Refusal("The share must be between 1 and 99 percent.")
+            work.percent = percent
+            self._pay(work, PARTLY)
+
+    def reject(self, work: Work) -> None:
+        with self._changing(work, "rejected", AWAITING):
+            work.status, work.reviewed = "REJECTED", self.now()
+
+    def request_return(self, work: Work) -> None:
+        with self._changing(work, "asked to return", "ACTIVE", AWAITING):
+            work.return_requested = work.return_requested or self.now()
+
+    def pay_bonus(self, work: Work, cents: int) -> None:
+        self.pay_batch([(work, cents)])
+
+    def pay_batch(self, batch: list[tuple[Work, int]]) -> None:
+        """Bonuses in one study. The fee is on their total."""
+        if any(cents < 1 for _, cents in batch):
+            raise Refusal("A bonus must be more than nothing.")
+        self.tick()
+        charge, when = self.charge(sum(cents for _, cents in batch)), self.now() + self.bonus_delay
+        self._afford(charge.total)
+        self.balance -= charge.total
+        batch[0][0].study.bonus_charges.append((when, charge))
+        for work, cents in batch:
+            work.bonuses.append((when, cents))
+
+    def send_message(self, study: Listing, participant: str, body: str) -> None:
+        if not body.strip() or all(work.participant != participant for work in study.work):
+            raise Refusal("A message needs a text, and someone who took part in the study.")
+        sent = {"id": new_id(), "sent_at": stamp(self.now())}
+        self.messages.append({"recipient_id": participant, "body": body, "study_id": study.id, **sent})
+
+    # Time
+
+    def tick(self) -> None:
+        """Do all that happens by itself."""
+        for study in self.studies.values():
+            self._advance(study)
+
+    def _advance(self, study: Listing) -> None:
+        now = self.now()
+        if study.publishing_since is not None and now >= study.publishing_since + self.publishing_delay:
+            study.publishing_since = None
+            if study.status == "PUBLISHING":
+                study.status = "ACTIVE"
+        for work in study.work:
+            self._advance_work(work, now)
+        self._end_or_reopen(study)
+        held = self.charge(study.commitment(study.reward, study.offered_places)).total
+        self.balance, study.held = self.balance + study.held - held, held
+
+    def _advance_work(self, work: Work, now: float) -> None:
+        if work.status == "ACTIVE" and now - work.started > 60 * work.study.properties["maximum_allowed_time"]:
+            work.status = "TIMED-OUT"
+        if work.processing_since is not None and now >= work.processing_since + self.processing_delay:
+            work.processing_since = None
+            if work.status == "PROCESSING":
+                self._act_on_code(work)
+        if work.status == AWAITING and work.completed is not None and now - work.completed >= _APPROVED_AFTER:
+            self._pay(work, "APPROVED")
+
+    def _act_on_code(self, work: Work) -> None:
+        codes = work.study.properties.get("completion_codes", ())
+        actions = [action["action"] for known in codes if known["code"] == work.code for action in known["actions"]]
+        work.status = AWAITING
+        if "REQUEST_RETURN" in actions:
+            work.return_requested = work.completed
+        if "AUTOMATICALLY_APPROVE" in actions:
+            self._pay(work, "APPROVED")
+
+    @staticmethod
+    def _end_or_reopen(study: Listing) -> None:
+        """A study that has filled waits, paused, for its researcher when a place comes free."""
+        statuses = [work.status for work in study.placed]
+        full = len(statuses) >= study.places
+        if study.status not in ENDED:
+            study.filled = study.status in ("ACTIVE", "PAUSED") and full and all(s in _FINISHED for s in statuses)
+        elif study.filled and not full:
+            study.status, study.filled = "PAUSED", False
+        if study.filled or study.status in ENDED:
+            study.status = "COMPLETED" if all(status in PAID for status in statuses) else AWAITING
+
+    @contextmanager
+    def _changing(self, thing: Listing | Work, done: str, *allowed: str) -> Iterator[None]:
+        study, noun = (thing, "study") if isinstance(thing, Listing) else (thing.study, "submission")
+        self._advance(study)
+        if thing.status not in allowed:
+            raise Refusal(f"A {noun} that is {thing.status} can't be {done}.")
+        yield
+        self._advance(study)
+
+    def _pay(self, work: Work, status: str) -> None:
+        work.status, work.rewards, work.reviewed = status, work.rewards + 1, self.now()
+
+    def _afford_rewards(self, study: Listing, rewards: int) -> None:
+        self._afford(self.charge(rewards).total - study.held)
+
+    def _afford(self, cents: int) -> None:
+        if cents > max(self.balance, 0):
+            raise Refusal("The workspace has insufficient funds.")

@@ -58,7 +58,7 @@ class StandIn(standins.Server):
         def act() -> Reply:
             try:
                 return _json(*handler(self.market, json.loads(body) if body else query, *ids))
-            except (KeyError, TypeError, ValueError, ArithmeticError) as error:
+            except (AttributeError, KeyError, TypeError, ValueError, ArithmeticError) as error:
                 raise Refusal(f"A field is missing or malformed: {error}") from error
 
         throttled = Reply(429, '{"detail": "Request was throttled."}', "application/json", {"Retry-After": "0"})
@@ -90,4 +90,4 @@ class StandIn(standins.Server):
 
 
 def _json(status: int, content: object) -> Reply:
-    return Reply(status, json.dumps(content), "application/json")
+    return Reply(status, "" if status == 204 else json.dumps(content), "application/json")
