@@ -17,7 +17,12 @@ from qaeval.recruiters.visitors import Visitor
 
 THROTTLE, ERROR, LOST, TIMEOUT = FAULTS = ("throttle", "error", "lost", "timeout")
 """A 429 and a 5xx before the action; a 5xx after it took effect; and no reply at all after it took effect."""
-_STYLE = "body{font-family:sans-serif;margin:1rem}iframe{width:100%;height:80vh;border:1px solid #888;margin-top:1rem}"
+_STYLE = (
+    "body{font-family:sans-serif;margin:1rem;overflow-wrap:anywhere}"
+    "iframe{box-sizing:border-box;width:100%;height:80vh;border:1px solid #888;margin-top:1rem}"
+    "form{margin:.5rem 0}button,input{font:inherit;padding:.3rem .6rem}input[type=number]{width:4.5rem}"
+    "section{border-top:1px solid #888}.buttons{display:flex;flex-wrap:wrap;gap:0 .5rem}[role=alert]{color:#a00}"
+)
 
 
 @dataclass
@@ -137,6 +142,7 @@ class Request(BaseHTTPRequestHandler):
 def page(title: str, body: str) -> str:
     return (
         f'<!doctype html><html lang="en"><title>{title}</title><link rel="icon" href="data:,">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<style>{_STYLE}</style><h1>{title}</h1>{body}</html>"
     )
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import UTC, datetime
 from decimal import Decimal
 
 from qaeval.recruiters.prolific.standin import drafts, replies
@@ -117,7 +118,7 @@ def _review(market: Marketplace, request: Json, submission_id: str) -> Answer:
         raise Refusal({"message": ["A rejection needs a category and 100 characters."]})
     if work.status != status:
         (market.approve if status == "APPROVED" else market.reject)(work)
-    return 200, replies.submission(work)
+    return 200, replies.reviewed(work)
 
 
 def _request_return(market: Marketplace, request: Json, submission_id: str) -> Answer:
@@ -125,7 +126,7 @@ def _request_return(market: Marketplace, request: Json, submission_id: str) -> A
     if not request["request_return_reasons"]:
         raise Refusal({"request_return_reasons": ["Give a reason."]})
     market.request_return(work)
-    return 200, replies.submission(work)
+    return 200, replies.asked_to_return(work)
 
 
 def _set_up_bonus(market: Marketplace, request: Json) -> Answer:
@@ -155,7 +156,16 @@ def _send_message(market: Marketplace, request: Json) -> Answer:
 
 
 def _list_messages(market: Marketplace, request: Json) -> Answer:
-    return 200, {"results": [replies.message(m) for m in market.messages if m["recipient_id"] == request["user_id"]]}
+    if not request.keys() & {"user_id", "created_after"}:
+        raise Refusal("Give user_id or created_after.")
+    since = datetime.fromisoformat(request.get("created_after", "1970-01-01"))
+    shown = [
+        replies.message(sent)
+        for sent in market.messages
+        if request.get("user_id") in (None, sent["recipient_id"])
+        and datetime.fromisoformat(sent["sent_at"]) > since.replace(tzinfo=since.tzinfo or UTC)
+    ]
+    return 200, {"results": shown}
 
 
 def _calculate_cost(market: Marketplace, request: Json) -> Answer:

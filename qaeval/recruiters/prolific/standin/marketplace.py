@@ -22,6 +22,22 @@ from qaeval.recruiters.prolific.standin.records import (
 
 _APPROVED_AFTER = 21 * 24 * 60 * 60
 _FINISHED = ("PROCESSING", AWAITING, *PAID)
+ALLOWED_FROM = {
+    "published": ("UNPUBLISHED",),
+    "paused": ("ACTIVE",),
+    "started": ("PAUSED",),
+    "stopped": ("ACTIVE", "PAUSED"),
+    "given more places": ("PUBLISHING", "ACTIVE", "PAUSED", *ENDED),
+    "adjusted": ("ACTIVE", "PAUSED", *ENDED),
+    "completed": ("ACTIVE", "TIMED-OUT"),
+    "returned": ("ACTIVE", AWAITING),
+    "timed out": ("ACTIVE",),
+    "approved": (AWAITING, "RETURNED", "TIMED-OUT"),
+    "partly approved": (AWAITING,),
+    "rejected": (AWAITING,),
+    "asked to return": ("ACTIVE", AWAITING),
+}
+"""What can be done to a study or a submission, and in which statuses."""
 
 
 class Marketplace:
@@ -103,37 +119,37 @@ class Marketplace:
 
     def complete(self, work: Work, code: str) -> None:
         """Any code is taken, as on Prolific. Someone who timed out is in time unless they were replaced."""
-        with self._changing(work, "completed", "ACTIVE", "TIMED-OUT"):
+        with self._changing(work, "completed"):
             if work.status == "TIMED-OUT" and not work.study.open_places:
                 raise Refusal("This submission timed out, and someone else has its place.")
             work.status, work.code = "PROCESSING", code or "NOCODE"
             work.completed = work.processing_since = self.now()
 
     def give_back(self, work: Work) -> None:
-        with self._changing(work, "returned", "ACTIVE", AWAITING):
+        with self._changing(work, "returned"):
             work.status = "RETURNED"
 
     # Researchers, by the API or on the site
 
     def publish(self, study: Listing) -> None:
-        with self._changing(study, "published", "UNPUBLISHED"):
+        with self._changing(study, "published"):
             self._afford_rewards(study, study.commitment(study.reward, study.places))
             study.status, study.publishing_since = "PUBLISHING", self.now()
 
     def pause(self, study: Listing) -> None:
-        with self._changing(study, "paused", "ACTIVE"):
+        with self._changing(study, "paused"):
             study.status = "PAUSED"
 
     def resume(self, study: Listing) -> None:
-        with self._changing(study, "started", "PAUSED"):
+        with self._changing(study, "started"):
             study.status = "ACTIVE"
 
     def stop(self, study: Listing) -> None:
-        with self._changing(study, "stopped", "ACTIVE", "PAUSED"):
+        with self._changing(study, "stopped"):
             study.status = AWAITING
 
     def add_places(self, study: Listing, n: int) -> None:
-        with self._changing(study, "given more places", "PUBLISHING", "ACTIVE", "PAUSED", *ENDED):
+        with self._changing(study, "given more places"):
             if n < 1:
                 raise Refusal("The number of places can only go up.")
             self._afford_rewards(study, study.commitment(study.reward, study.places + n))
@@ -143,36 +159,36 @@ class Marketplace:
 
     def raise_reward(self, study: Listing, cents: int) -> None:
         """`cents` is the new reward. Those already approved get the difference."""
-        with self._changing(study, "adjusted", "ACTIVE", "PAUSED", *ENDED):
+        with self._changing(study, "adjusted"):
             if cents <= study.reward:
                 raise Refusal("The reward can only go up.")
             self._afford_rewards(study, study.commitment(cents, study.offered_places))
             study.properties["reward"] = cents
 
     def time_out(self, work: Work) -> None:
-        with self._changing(work, "timed out", "ACTIVE"):
+        with self._changing(work, "timed out"):
             work.status = "TIMED-OUT"
 
     def approve(self, work: Work) -> None:
-        with self._changing(work, "approved", AWAITING, "RETURNED", "TIMED-OUT"):
+        with self._changing(work, "approved"):
             study = work.study
             if work.status != AWAITING and (study.stopped or not study.open_places):
                 self._afford_rewards(study, study.commitment(study.reward, 0) + study.reward)
             self._pay(work, "APPROVED")
 
     def partly_approve(self, work: Work, percent: int) -> None:
-        with self._changing(work, "partly approved", AWAITING):
+        with self._changing(work, "partly approved"):
             if not 0 < percent < 100:
                 raise Refusal("The share must be between 1 and 99 percent.")
             work.percent = percent
             self._pay(work, PARTLY)
 
     def reject(self, work: Work) -> None:
-        with self._changing(work, "rejected", AWAITING):
+        with self._changing(work, "rejected"):
             work.status, work.reviewed = "REJECTED", self.now()
 
     def request_return(self, work: Work) -> None:
-        with self._changing(work, "asked to return", "ACTIVE", AWAITING):
+        with self._changing(work, "asked to return"):
             work.return_requested = work.return_requested or self.now()
 
     def pay_bonus(self, work: Work, cents: int) -> None:
@@ -247,10 +263,10 @@ class Marketplace:
             study.status = "COMPLETED" if all(status in PAID for status in statuses) else AWAITING
 
     @contextmanager
-    def _changing(self, thing: Listing | Work, done: str, *allowed: str) -> Iterator[None]:
+    def _changing(self, thing: Listing | Work, done: str) -> Iterator[None]:
         study, noun = (thing, "study") if isinstance(thing, Listing) else (thing.study, "submission")
         self._advance(study)
-        if thing.status not in allowed:
+        if thing.status not in ALLOWED_FROM[done]:
             raise Refusal(f"A {noun} that is {thing.status} can't be {done}.")
         yield
         self._advance(study)

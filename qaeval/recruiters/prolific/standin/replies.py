@@ -33,6 +33,14 @@ def submission(work: Work) -> Json:
     return _work(work) | {"participant": work.participant, "entered_code": work.code, "study_id": work.study.id}
 
 
+def reviewed(work: Work) -> Json:
+    return {name: value for name, value in submission(work).items() if name != "return_requested"}
+
+
+def asked_to_return(work: Work) -> Json:
+    return {name: submission(work)[name] for name in ("id", "status", "participant", "return_requested")}
+
+
 def listed_submission(work: Work) -> Json:
     return _work(work) | {"participant_id": work.participant, "study_code": work.code, "has_siblings": False}
 

@@ -1,19 +1,17 @@
-"""The stand-in's HTTP server. One port serves the researcher's API and the participants' site."""
+"""The stand-in's HTTP server. One port serves the API, the participants' site and the researcher's page."""
 
 import json
-from functools import partial
 from html import escape
 from http.cookies import SimpleCookie
 from urllib.parse import parse_qsl, urlsplit
 
 from qaeval.recruiters import standins
-from qaeval.recruiters.prolific.standin import api
-from qaeval.recruiters.prolific.standin.marketplace import Json, Marketplace, Refusal, new_id
+from qaeval.recruiters.prolific.standin import api, researcher, site
+from qaeval.recruiters.prolific.standin.marketplace import Json, Marketplace, Refusal
 from qaeval.recruiters.standins import Reply
 from qaeval.recruiters.visitors import Visitor
 
 _API = "/api/v1/"
-_page = partial(standins.page, "Prolific stand-in")
 
 
 class StandIn(standins.Server):
@@ -29,16 +27,15 @@ class StandIn(standins.Server):
         try:
             if url.path.startswith(_API):
                 return self._api(request, url.path.removeprefix(_API), dict(parse_qsl(url.query)), body)
+            fields = dict(parse_qsl(url.query or body))
+            if url.path.startswith(researcher.HOME):
+                return researcher.respond(self.market, request.command, url.path, fields)
             session = SimpleCookie(request.headers.get("Cookie", "")).get("submission")
-            return self._site(
-                request.command, url.path, dict(parse_qsl(url.query or body)), session.value if session else ""
-            )
+            return site.respond(self.market, request.command, url.path, fields, session.value if session else "")
         except Refusal as refusal:
-            return (
-                _json(refusal.status, refusal.body)
-                if url.path.startswith(_API)
-                else Reply(400, _page(f"<p>{escape(str(refusal))}</p>"))
-            )
+            if url.path.startswith(_API):
+                return _json(refusal.status, refusal.body)
+            return Reply(400, site.page(f"<p>{escape(str(refusal))}</p>"))
 
     @staticmethod
     def lead(visitor: Visitor, url: str) -> bool:
@@ -62,31 +59,7 @@ class StandIn(standins.Server):
                 raise Refusal(f"A field is missing or malformed: {error}") from error
 
         throttled = Reply(429, '{"detail": "Request was throttled."}', "application/json", {"Retry-After": "0"})
-        return self.with_faults(operation, act, throttled, Reply(502, _page("<p>Bad gateway</p>")))
-
-    def _site(self, method: str, path: str, fields: dict[str, str], session: str) -> Reply:
-        market = self.market
-        match method, path:
-            case "GET", "/":
-                who = fields.get("participant") or new_id()
-                offers = [
-                    f"<li>{escape(study.properties['name'])} ({study.open_places} places)"
-                    f"{standins.button('/start', 'Take part', study=study.id, participant=who)}</li>"
-                    for study in market.studies.values()
-                    if market.can_start(study, who)
-                ]
-                return Reply(200, _page(f"<p>You are {escape(who)}.</p><ul>{''.join(offers)}</ul>"))
-            case "POST", "/start":
-                work = market.start(market.study(fields.get("study", "")), fields.get("participant", ""))
-                return Reply(303, "", headers={"Location": market.address(work), "Set-Cookie": f"submission={work.id}"})
-            case "GET", "/submissions/complete":
-                market.complete(work := market.submission(session), fields.get("cc", ""))
-                asked = standins.button("/return", "Return the submission") if work.return_requested else ""
-                return Reply(200, _page(f"<p>Submitted with the code {escape(work.code or '')}.</p>{asked}"))
-            case "POST", "/return":
-                market.give_back(market.submission(session))
-                return Reply(200, _page("<p>The submission was returned.</p>"))
-        raise Refusal("There is no such page.")
+        return self.with_faults(operation, act, throttled, Reply(502, site.page("<p>Bad gateway</p>")))
 
 
 def _json(status: int, content: object) -> Reply:
