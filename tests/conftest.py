@@ -6,6 +6,7 @@ import pytest
 import qaeval.tasks  # noqa: F401 - eager mode finds a task only once it is registered
 from qaeval.recruiters.mturk.standin import StandIn
 from qaeval.recruiters.prolific.standin import StandIn as ProlificStandIn
+from tests.support import prolific_contract
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data" / "cnndm"
 
@@ -30,5 +31,14 @@ def standin():
 
 @pytest.fixture
 def prolific():
-    with ProlificStandIn() as server:
+    """Where Prolific's OpenAPI file is in ../shared, an exchange that departs from it fails the test."""
+    if not prolific_contract.FILE.is_file():
+        with ProlificStandIn() as server:
+            yield server
+        return
+    with prolific_contract.CheckedStandIn() as server:
         yield server
+    if server.departures:
+        pytest.fail(
+            "\n".join(["These depart from Prolific's OpenAPI file:", *sorted(server.departures)]), pytrace=False
+        )
