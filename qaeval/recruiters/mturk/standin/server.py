@@ -23,7 +23,8 @@ class StandIn(standins.Server):
         self.market.tick()
         if target := request.headers.get("X-Amz-Target"):
             return self._api(request, target, body)
-        origin, url = f"http://{request.headers.get('Host')}", urlsplit(request.path)
+        scheme = request.headers.get("X-Forwarded-Proto", "http")
+        origin, url = f"{scheme}://{request.headers.get('Host')}", urlsplit(request.path)
         fields = dict(parse_qsl(url.query if request.command == "GET" else body))
         try:
             return Reply(200, site.respond(self.market, origin, request.command, url.path, fields))
