@@ -17,6 +17,17 @@ def rounded_up(amount: Decimal) -> Decimal:
     return amount.quantize(CENT, ROUND_CEILING)
 
 
+def exact(amount: Decimal) -> Decimal:
+    """For a fee or a rate that is multiplied before it is rounded."""
+    return amount.quantize(Decimal("1e-10"), ROUND_CEILING).normalize()
+
+
+def split(amount: Decimal, parts: int) -> list[Decimal]:
+    """Into whole cents that are as equal as can be. The odd cents come first."""
+    each, odd = divmod(int(abs(amount) / CENT), parts)
+    return [(CENT * (each + (place < odd))).copy_sign(amount) for place in range(parts)]
+
+
 def total(amounts: Iterable[Decimal]) -> Decimal:
     """Summed here, since SQLite would sum in floating point."""
     return sum(amounts, ZERO)

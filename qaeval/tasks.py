@@ -17,6 +17,8 @@ HANDLERS: dict[str, str] = {
 
 
 def sync(held: jobs.Run) -> None:
+    if held.job.study.is_draft:  # Its launch was undone.
+        return
     with reconciling.afterwards(held.job.study):
         registry.of(held.job.study).sync(held)
 

@@ -42,7 +42,7 @@ def tell_marketplace(study: Study, job: Job | None) -> list[str]:
         with services.job_waiter() as wait:
             wait([job], "Syncing with the marketplace")
         study.refresh_from_db()
-    return registry.of(study).status(study)
+    return registry.status(study)
 
 
 def print_scores(study: Study) -> None:

@@ -7,7 +7,7 @@ from qaeval.models.marketplace import LedgerEntry, Submission
 from qaeval.models.material import Document, Question, Summary, System
 from qaeval.models.mturk import Hit
 from qaeval.models.passing import StagedFile, Tally
-from qaeval.models.study import Event, Member, Study, Team
+from qaeval.models.study import Event, Halt, Member, Study, Team
 
 __all__ = [
     "Answer",
@@ -15,6 +15,7 @@ __all__ = [
     "Assignment",
     "Document",
     "Event",
+    "Halt",
     "Hit",
     "Job",
     "LedgerEntry",

@@ -16,10 +16,16 @@ class Submission(models.Model):
         ACTIVE = "active"
         SUBMITTED = "submitted", "Awaiting review"
         APPROVED = "approved"
+        PARTLY = "partly", "Partly approved"
         REJECTED = "rejected"
         RETURNED = "returned"
         TIMED_OUT = "timed out"
         OTHER = "other"
+
+    PLACED = (Status.ACTIVE, Status.SUBMITTED, Status.APPROVED, Status.PARTLY)
+    """These take up one of the places that were bought."""
+    LEFT = (Status.RETURNED, Status.TIMED_OUT, Status.OTHER)
+    """These ended with no decision and no reward."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="submissions")
     external_id = models.CharField(max_length=80)
@@ -28,6 +34,7 @@ class Submission(models.Model):
     )
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     finished = models.BooleanField(default=False, help_text="The work that it stands for is stored here.")
+    erased_tasks = models.PositiveIntegerField(default=0, help_text="Done and then erased, so still to be paid for.")
     return_requested = models.BooleanField(default=False)
     seconds = models.PositiveIntegerField(null=True, help_text="How long it took, by the marketplace's clock.")
     hit = models.ForeignKey(Hit, models.CASCADE, null=True, related_name="reports")
@@ -53,6 +60,8 @@ class LedgerEntry(models.Model):
         RETURN = "return", "Request a return"
         BONUS = "bonus"
         DELETE = "delete"
+        ADJUST = "adjust", "Adjust a reward"
+        MESSAGE = "message"
 
     class State(models.TextChoices):
         PLANNED = "planned"
@@ -62,6 +71,8 @@ class LedgerEntry(models.Model):
         CANCELLED = "cancelled"
 
     OPEN = (State.PLANNED, State.SENT, State.UNCLEAR)
+    PLACES = (Kind.PUBLISH, Kind.EXTEND)
+    REWARDS = (Kind.APPROVE, Kind.ADJUST)
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="ledger")
     key = models.CharField(max_length=100, help_text="Names the intention, so that it can't be planned twice.")

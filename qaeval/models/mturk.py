@@ -3,7 +3,7 @@
 from django.db import models
 
 from qaeval.models.material import Document
-from qaeval.models.study import random_key
+from qaeval.models.study import Halt, random_key
 
 
 class Hit(models.Model):
@@ -16,6 +16,7 @@ class Hit(models.Model):
     request_token = models.CharField(max_length=64, unique=True, default=random_key)
     hit_id = models.CharField(max_length=64, blank=True, db_index=True)
     deleted = models.BooleanField(default=False)
+    halt = models.CharField(max_length=10, choices=Halt, blank=True, default=Halt.NONE)
 
     def __str__(self) -> str:
         return self.hit_id or "unpublished HIT"

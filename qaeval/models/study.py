@@ -160,6 +160,17 @@ class Study(models.Model):
         return self.state == self.State.OPEN
 
 
+class Halt(models.TextChoices):
+    """Why a marketplace offers a listing to nobody, as far as qaeval knows."""
+
+    NONE = "", "It is on offer, or full"
+    OURS = "ours", "qaeval paused it"
+    PAUSED = "paused", "It was paused or expired there"
+    STOPPED = "stopped", "It was stopped or deleted there"
+    LIFTED = "lifted", "It was stopped there, and the researcher has asked to reopen it"
+    DOUBTED = "doubted", "A backup was restored, and it hasn't been read since"
+
+
 class Member(models.Model):
     """Someone other than the owner who works on a study."""
 

@@ -11,14 +11,15 @@ from django import forms
 from django.conf import settings
 from django.db.models import QuerySet
 
-from qaeval import home
+from qaeval import home, money
 from qaeval.errors import QaevalError
 from qaeval.models import Hit, LedgerEntry, Study, Submission
 from qaeval.phrases import count
 from qaeval.recruiters.quotes import Quote
 from qaeval.studies.core import jobs
-from qaeval.studies.pay import budget, ledger, payments
-from qaeval.studies.review import erasure
+from qaeval.studies.lifecycle import halts, lifecycle
+from qaeval.studies.pay import balances, budget, ledger, payments
+from qaeval.studies.review import erasure, people
 
 
 def public_url(seen_as: str = "") -> str:
@@ -35,7 +36,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class Action:
-    """Something that only one marketplace offers. Each becomes a button, an API route and a flag of `qaeval sync`."""
+    """A marketplace's own action. Each becomes a button, an API route and a flag of `qaeval sync`."""
 
     name: str
     route: str
@@ -44,8 +45,27 @@ class Action:
     run: Callable[..., list[str]]
     """Takes the study, then the file if it `takes_file`, and the actor. It returns notes for the user."""
     is_due: Callable[[Study], bool]
-    """Whether the Money tab shows it."""
+    """Whether the admin shows it."""
     takes_file: bool = False
+    on_overview: bool = False
+    """Otherwise it is on the Money tab."""
+
+
+REOPEN = Action(
+    "reopen",
+    "reopen",
+    "Reopen on the marketplace",
+    "This undoes a pause or a stop that was made there. It may buy places, within the budget.",
+    halts.lift,
+    halts.is_halted_outside,
+    on_overview=True,
+)
+
+
+class Notice(str):
+    """A line of a status that needs the researcher's attention."""
+
+    is_notice = True
 
 
 @dataclass
@@ -105,7 +125,9 @@ class Marketplace(Recruiter):
     credentials: ClassVar[str] = ""
     """What the server needs in order to use it, in a word or two."""
     usual_fee_rate: ClassVar[Decimal] = Decimal(0)
-    actions: ClassVar[tuple[Action, ...]] = ()
+    actions: ClassVar[tuple[Action, ...]] = (REOPEN,)
+    launch_calls: ClassVar[tuple[str, ...]] = (LedgerEntry.Kind.PUBLISH,)
+    """If the marketplace refuses one of these and has published nothing, the study is a draft again."""
 
     def has_credentials(self) -> bool:
         return True
@@ -130,9 +152,12 @@ class Marketplace(Recruiter):
         # A rehearsal's stand-in ends with the rehearsal, which therefore asks for each pass itself.
         held.again_after = None if study.simulated else timedelta(seconds=settings.QAEVAL_SYNC_SECONDS)
         if study.state == Study.State.CLOSED:
-            unsent = study.ledger.filter(state=LedgerEntry.State.PLANNED, kind__in=ledger.OPENING)
-            unsent.update(state=LedgerEntry.State.CANCELLED, error="The study closed first.")
+            ledger.cancel(study.ledger.filter(kind__in=ledger.OPENING), "The study closed first.")
         busy = self.one_pass(held)
+        if refusal := self._refusal_of_launch(study):
+            held.again_after, why = None, f"Nothing was published, so the study is a draft again. {refusal}"
+            lifecycle.undo_launch(study, why)
+            raise QaevalError(why)
         erasure.forget_settled(study)
         waiting = list(ledger.open_entries(study))
         if study.state == Study.State.CLOSED and not (busy or waiting or payments.undecided(study)):
@@ -144,12 +169,35 @@ class Marketplace(Recruiter):
     def one_pass(self, held: jobs.Run) -> bool:
         """Says whether more work may still come in."""
 
+    def _refusal_of_launch(self, study: Study) -> str:
+        calls = study.ledger.filter(kind__in=self.launch_calls)
+        if calls.filter(kind=LedgerEntry.Kind.PUBLISH).exclude(state=LedgerEntry.State.PLANNED).exists():
+            return ""
+        return next(
+            (e.error for e in calls.filter(state=LedgerEntry.State.PLANNED) if e.detail.get(ledger.REFUSED)), ""
+        )
+
 
 def spending_lines(study: Study) -> list[str]:
     """What every marketplace's status ends with."""
-    lines = []
+    lines, now = [], balances.of(study)
+
+    def in_all(amounts: list[Decimal]) -> tuple[str, str]:
+        return money.text(money.total(amounts), study.currency), count(len(amounts), "submission")
+
     if unclear := study.ledger.filter(state=LedgerEntry.State.UNCLEAR).count():
         lines.append(f"The outcome of {count(unclear, 'payment')} is unknown. Decide on the Money tab.")
-    if study.is_open and not budget.affordable_places(study, 1) and study.slots.filter(filled=False).exists():
+    if owed := [balance.owed for balance in now if balance.is_unpaid]:
+        lines.append("{} is owed for the unpaid work of {}. Pay it on the Workers tab.".format(*in_all(owed)))
+    if at_risk := [b.reward for b in now if b.shares and b.submission.status == Submission.Status.SUBMITTED]:
+        lines.append(
+            "An approval would pay {} again for {} that came in late, after a bonus. The marketplace approves by "
+            "itself in the end, so they are asked to return it.".format(*in_all(at_risk))
+        )
+    rejected = study.submissions.filter(status=Submission.Status.REJECTED)
+    if counted := people.work_behind(study, rejected).filter(counted=True).count():
+        lines.append(f"The scores include {count(counted, 'rejected task')}. You can exclude them on the Workers tab.")
+    short = study.is_open and not study.recruiter_options.get("by_hand") and not budget.affordable_places(study, 1)
+    if short and study.slots.filter(filled=False).exists():
         lines.append("The budget has no room for another place, should one be needed. Raise it on the Money tab.")
-    return lines
+    return list(map(Notice, lines))

@@ -55,8 +55,12 @@ class Quote:
     """For one place, as estimated."""
     reward: Decimal
     fee: Decimal
+    """On one reward, and rounded only if the marketplace rounds each."""
     cap: Decimal | None
     notes: tuple[str, ...] = ()
+    funds: Decimal | None = None
+    """What the account has, if that is known."""
+    minimum_applies: bool = False
 
     def __post_init__(self) -> None:
         if self.budget < self.cost:
@@ -66,11 +70,12 @@ class Quote:
 
     @property
     def cost(self) -> Decimal:
-        return self.places * (self.reward + self.fee)
+        return money.rounded(self.places * (self.reward + self.fee))
 
     @property
     def budget(self) -> Decimal:
-        return self.cap or money.rounded_up(max(self.cost * _RESERVE, self.cost + 2 * (self.reward + self.fee)))
+        two_places = 2 * money.rounded_up(self.reward + self.fee)
+        return self.cap or money.rounded_up(max(self.cost * _RESERVE, self.cost + two_places))
 
     @property
     def hourly(self) -> Decimal:
@@ -87,18 +92,27 @@ class Quote:
 
     @property
     def lines(self) -> list[str]:
-        each = f"{self._text(self.reward)} plus {self._text(self.fee)} in fees"
+        each = f"{self._text(self.reward)}, plus {self._text(self.cost - self.places * self.reward)} in fees for all"
         return [f"{count(self.places, 'place')} of {count(self.tasks, 'task')}, each at {each}.", *self.notes]
 
     @property
     def warning(self) -> str:
         minimum, recommended = MINIMUM_HOURLY[self.currency], RECOMMENDED_HOURLY[self.currency]
-        if self.hourly >= minimum:
+        if self.reward * 3600 >= minimum * self.seconds:
             return ""
         return (
             f"{self._text(self.hourly)} an hour is under Prolific's minimum of {self._text(minimum)}. A reward of "
             f"{self._text(fair_reward(self.currency, self.seconds))} pays the recommended {self._text(recommended)}."
         )
+
+    @property
+    def refusal(self) -> str:
+        """Why the marketplace would not publish it."""
+        if self.minimum_applies and self.warning:
+            return self.warning
+        if self.funds is not None and self.funds < self.cost:
+            return f"The launch costs {self._text(self.cost)}, and the account has {self._text(self.funds)}."
+        return ""
 
     def _text(self, amount: Decimal) -> str:
         return money.text(amount, self.currency)

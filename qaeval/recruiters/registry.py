@@ -5,19 +5,21 @@ from typing import Any
 
 from qaeval.errors import QaevalError
 from qaeval.formats.files.reading import Source
-from qaeval.models import Job, Study, Submission
+from qaeval.models import Job, LedgerEntry, Study, Submission
 from qaeval.recruiters.base import Action, Marketplace, Plan, Recruiter
 from qaeval.recruiters.link.recruiter import LinkRecruiter
 from qaeval.recruiters.mturk.recruiter import MTurkRecruiter
 from qaeval.recruiters.prolific.recruiter import ProlificRecruiter
 from qaeval.studies.core import jobs
 from qaeval.studies.core.access import locked
+from qaeval.studies.crowd import counting
 from qaeval.studies.lifecycle import lifecycle
 from qaeval.studies.pay import payments
+from qaeval.studies.review import people
 
 RECRUITERS: dict[str, Recruiter] = {r.name: r for r in (LinkRecruiter(), ProlificRecruiter(), MTurkRecruiter())}
 MARKETPLACES = {name: recruiter for name, recruiter in RECRUITERS.items() if isinstance(recruiter, Marketplace)}
-ACTIONS = [action for marketplace in MARKETPLACES.values() for action in marketplace.actions]
+ACTIONS = list(dict.fromkeys(action for marketplace in MARKETPLACES.values() for action in marketplace.actions))
 PLANNED_ON = MARKETPLACES["prolific"]
 """Whose fee a plan assumes, before a recruiter is chosen."""
 
@@ -55,6 +57,8 @@ def launch(
     if quote := planned.quote:
         if agreed_cost and agreed_cost != str(quote.cost):
             raise QaevalError("The cost has changed since you saw it, so nothing was launched. Look at it again.")
+        if quote.refusal:
+            raise QaevalError(f"Nothing was launched. {quote.refusal}")
         terms = {"currency": quote.currency, "budget": quote.budget}
     with locked(study):
         if study.is_draft:
@@ -91,11 +95,21 @@ def act(study: Study, action: Action, actor: str, file: Source | None = None) ->
     return action.run(study, file, actor) if action.takes_file else action.run(study, actor)
 
 
-def reject(study: Study, submissions: Sequence[Submission], message: str, category: str, actor: str) -> int:
-    """Those that don't await review are left alone."""
+def reject(
+    study: Study, submissions: Sequence[Submission], message: str, category: str, actor: str, *, exclude: bool = False
+) -> int:
+    """Those that don't await review are left alone. With `exclude`, the rejected work stops counting too."""
     awaiting = [submission for submission in submissions if submission.status == Submission.Status.SUBMITTED]
-    paying(study).check_rejection(study, awaiting, message.strip(), category)
-    return payments.reject(study, awaiting, message, category, actor)
+    (marketplace := paying(study)).check_rejection(study, awaiting, message.strip(), category)
+    with locked(study):
+        rejections = study.ledger.filter(kind=LedgerEntry.Kind.REJECT)
+        earlier = list(rejections.values_list("pk", flat=True))
+        number = payments.reject(study, awaiting, message, category, actor)
+        if exclude:
+            rejected = study.submissions.filter(entries__in=rejections.exclude(pk__in=earlier))
+            reason = f"Rejected on {marketplace.label}."
+            counting.exclude(study, people.work_behind(study, rejected), reason, actor, beyond_lookup=True)
+    return number
 
 
 def request_return(study: Study, submissions: Sequence[Submission], message: str, actor: str) -> int:

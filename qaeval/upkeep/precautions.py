@@ -10,6 +10,7 @@ from qaeval.models import Assignment, LedgerEntry, Participation, Study
 from qaeval.phrases import listing
 from qaeval.recruiters import reconciling, registry
 from qaeval.studies.core.access import log
+from qaeval.studies.lifecycle import halts
 from qaeval.studies.pay import ledger
 from qaeval.studies.pay.budget import HELD_BUDGET
 from qaeval.upkeep import tables
@@ -33,6 +34,7 @@ def hold_spending(made_at: datetime) -> list[str]:
     notes, studies = [], Study.objects.filter(simulated=False).order_by("pk")
     for study in studies.exclude(currency=""):
         _doubt_the_planned(study, made_at)
+        halts.doubt(study)
         study.recruiter_options.pop(reconciling.REQUESTED_BY, None)
         if study.budget:
             study.recruiter_options[HELD_BUDGET] = str(study.budget)
@@ -50,7 +52,7 @@ def hold_spending(made_at: datetime) -> list[str]:
     if drafts := list(studies.filter(state=Study.State.DRAFT).values_list("slug", flat=True)):
         notes.append(
             f"Drafts at the time: {listing(drafts)}. If you launched one on a marketplace since, "
-            "stop it there before you launch it again."
+            "stop it there, and launch a clone instead."
         )
     return notes
 
@@ -58,8 +60,10 @@ def hold_spending(made_at: datetime) -> list[str]:
 def _doubt_the_planned(study: Study, made_at: datetime) -> None:
     """What was only planned may since have been sent. The next sync looks it up, and else leaves it to a person."""
     alike = Counter[object]()
-    for entry in study.ledger.exclude(state=State.CANCELLED).exclude(kind__in=(Kind.APPROVE, Kind.DELETE)):
-        never_to_be_sent = entry.kind in ledger.OPENING and study.state == Study.State.CLOSED
+    harmless_twice = (Kind.APPROVE, Kind.DELETE, Kind.MESSAGE)
+    opens_nothing = study.state == Study.State.CLOSED or not registry.of(study).syncs(study)
+    for entry in study.ledger.exclude(state=State.CANCELLED).exclude(kind__in=harmless_twice):
+        never_to_be_sent = entry.kind in ledger.OPENING and opens_nothing
         if entry.state == State.PLANNED and not never_to_be_sent:
             entry.state, entry.sent_at = State.SENT, timezone.now()
             if entry.kind != Kind.PREPARE:  # A second draft costs nothing, so that needs no person.

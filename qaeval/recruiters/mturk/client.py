@@ -82,6 +82,8 @@ def outcomes() -> Iterator[None]:
         yield
     except ClientError as error:
         status = error.response["ResponseMetadata"].get("HTTPStatusCode", 500)
+        if error.response.get("Error", {}).get("Code") == "ThrottlingException":  # It may come as a 400.
+            status = 429
         raise (Refused(f"MTurk: {error}", status) if status < 500 else Unknown(f"MTurk: {error}")) from error
     except BotoCoreError as error:
         raise Unknown(f"MTurk: {error}") from error

@@ -14,8 +14,8 @@ from qaeval.errors import QaevalError
 from qaeval.models import Hit, LedgerEntry, Study, Submission
 from qaeval.phrases import count, listing
 from qaeval.recruiters import address
-from qaeval.recruiters.base import Action, Found, Marketplace, Plan, spending_lines
-from qaeval.recruiters.mturk import client, hits, qualifications, syncing
+from qaeval.recruiters.base import REOPEN, Action, Found, Marketplace, Plan, spending_lines
+from qaeval.recruiters.mturk import client, hits, listings, qualifications, syncing
 from qaeval.recruiters.quotes import PaidOptions, Quote, comma_separated
 from qaeval.studies.core import jobs
 from qaeval.studies.lifecycle import checks
@@ -23,7 +23,6 @@ from qaeval.studies.material import effort
 from qaeval.studies.pay import ledger, payments
 
 Kind = LedgerEntry.Kind
-_FEE_RATE = Decimal("0.2")
 _LONGEST_FEEDBACK = 1024
 
 
@@ -62,6 +61,7 @@ class MTurkRecruiter(Marketplace):
     options_form = MTurkOptions
     credentials = "AWS keys"
     actions = (
+        REOPEN,
         Action(
             "delete_hits",
             "delete-hits",
@@ -83,20 +83,17 @@ class MTurkRecruiter(Marketplace):
             raise QaevalError("MTurk refuses emoji. Take them out of the title for workers.")
         address.require_public(base_url, endpoint)
         design, reward = checks.Design.of(study), money.rounded(options["reward"])
-        fee = money.rounded_up(reward * _FEE_RATE) * (2 if design.tasks_per_document >= syncing.DEARER_FROM else 1)
+        fee = syncing.fee_on(reward, design.tasks_per_document)
         seconds = effort.task_seconds(study) + effort.start_seconds(study) / effort.planned_tasks(study)
-        quote = Quote("USD", design.tasks, 1, seconds, reward, fee, options["budget"])
         with client.connect(endpoint) as mturk:
             balance = Decimal(mturk.get_account_balance()["AvailableBalance"])
-        if balance < quote.cost:
-            raise QaevalError(
-                f"The launch costs {money.text(quote.cost, 'USD')}, and the account has {money.text(balance, 'USD')}."
-            )
+            hits.require_unpublished(mturk, study)
+        quote = Quote("USD", design.tasks, 1, seconds, reward, fee, options["budget"], funds=balance)
         stored = {"endpoint": endpoint, "base_url": base_url, "countries": comma_separated(options["countries"])}
         stored |= {
             "reward": str(reward),
             "fee": str(fee),
-            "bonus_fee_rate": str(_FEE_RATE),
+            "bonus_fee_rate": str(syncing.FEE_RATE),
             "minutes": float(seconds / 60),
         }
         kept = {name: options[name] for name in ("min_approval", "min_hits", "exclude_earlier", "review_by_hand")}
@@ -138,6 +135,7 @@ class MTurkRecruiter(Marketplace):
         lines = [
             f"{count(published.count(), 'HIT')} published at {endpoint}, at ${reward} a task before fees.{deleted}",
             f"{count(study.submissions.count(), 'assignment')} submitted, {approved:,} approved.",
+            *listings.notices(study),
             *spending_lines(study),
         ]
         if strays := [submission.external_id for submission in payments.undecided(study) if not submission.finished]:

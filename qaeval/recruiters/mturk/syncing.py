@@ -1,21 +1,25 @@
 """One pass over a study's HITs: publish, fetch submissions, pay, and keep the right number of assignments on offer."""
 
-from collections import Counter
-from datetime import UTC, datetime, timedelta
+from collections import Counter, defaultdict
+from datetime import timedelta
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
+from django.db.models import Q
 from django.utils import timezone
 
+from qaeval import money
 from qaeval.errors import QaevalError
-from qaeval.models import Assignment, Hit, LedgerEntry, Study, Submission
-from qaeval.recruiters.mturk import qualifications
-from qaeval.recruiters.mturk.calls import LIFETIME, Calls
+from qaeval.models import Assignment, Halt, Hit, LedgerEntry, Study, Submission
+from qaeval.recruiters.mturk import listings, qualifications
+from qaeval.recruiters.mturk.calls import Calls
 from qaeval.recruiters.mturk.client import connect, outcomes
 from qaeval.recruiters.mturk.documents import form_fields
 from qaeval.studies.core import jobs
 from qaeval.studies.core.access import locked
 from qaeval.studies.crowd import counting
-from qaeval.studies.pay import budget, ledger, payments
+from qaeval.studies.lifecycle import halts
+from qaeval.studies.pay import budget, ledger, outside, payments
 from qaeval.studies.pay.reports import Recorder, Report
 from qaeval.workers import tokens
 
@@ -29,6 +33,12 @@ LEASE_GRACE = timedelta(minutes=5)
 """A lease outlasts the assignment, so a summary is never given away while MTurk still lets its worker submit."""
 DEARER_FROM = 10
 """A HIT with this many assignments costs more, and a smaller one can't be extended to as many."""
+FEE_RATE = Decimal("0.2")
+
+
+def fee_on(reward: Decimal, assignments: int) -> Decimal:
+    """For one assignment of a HIT that has so many."""
+    return max(money.rounded(reward * FEE_RATE), money.CENT) * (2 if assignments >= DEARER_FROM else 1)
 
 
 def receipt(assignment: Assignment) -> str:
@@ -48,14 +58,18 @@ def one_pass(held: jobs.Run) -> bool:
         ledger.settle_all(held, opening if study.is_open else opening.exclude(state=State.PLANNED), calls)
 
         remotes, troubles, recorder = {}, [], Recorder(study)
-        for hit in Hit.objects.filter(document__study=study, deleted=False).exclude(hit_id="").order_by("pk"):
+        # One that went missing is still asked for, since the wrong account's keys would look the same.
+        readable = Hit.objects.filter(Q(deleted=False) | Q(halt=Halt.STOPPED), document__study=study)
+        for hit in readable.exclude(hit_id="").order_by("pk"):
             try:
                 with outcomes():
-                    remote = client.get_hit(HITId=hit.hit_id)["HIT"]
-                    _collect(client, hit, recorder)
-                    remotes[hit] = remote
+                    if remote := listings.read(client, study, hit):
+                        _collect(client, hit, recorder)
+                        remotes[hit] = remote
             except (ledger.Refused, ledger.Unknown) as error:
                 troubles.append((hit, error))  # One HIT's trouble must not keep the workers of the others unpaid.
+        outside.enter_places(study, {hit: remote["MaxAssignments"] for hit, remote in remotes.items()})
+        listings.give_up_on_deleted(study)
         awaited = _drop_unreported(study, [hit.document_id for hit, _ in troubles])
         payments.approve_finished(study)
         ledger.settle_all(held, ledger.open_entries(study).filter(submission__isnull=False), calls)
@@ -63,13 +77,10 @@ def one_pass(held: jobs.Run) -> bool:
         study.refresh_from_db()
         lacking = Counter(study.slots.filter(filled=False).values_list("document", flat=True))
         for hit, remote in remotes.items():
-            _update_listing(client, hit, remote, listed=study.is_open and lacking[hit.document_id] > 0)
+            listings.update(client, hit, remote, listed=study.is_open and lacking[hit.document_id] > 0)
         if study.is_open:
-            short = {
-                document: number
-                for document, number in lacking.items()
-                if all(h.document_id != document for h, _ in troubles)
-            }
+            left_alone = {hit.document_id for hit in (*halts.hits(study, *halts.OUTSIDE), *dict(troubles))}
+            short = {document: number for document, number in lacking.items() if document not in left_alone}
             ledger.settle_all(held, _plan_shortfalls(study, short, remotes), calls)
         for entry in ledger.open_entries(study).filter(kind=Kind.DELETE):
             if ledger.settle(entry, calls):
@@ -82,7 +93,9 @@ def one_pass(held: jobs.Run) -> bool:
 def plan_hit(study: Study, document_id: int, places: int) -> LedgerEntry:
     with locked(study):
         hit = Hit.objects.create(document_id=document_id)
-        return ledger.plan(study, f"hit {hit.pk}", Kind.PUBLISH, hit=hit, places=places, **ledger.price(study, places))
+        reward = budget.Terms.of(study).reward
+        amount, fee = reward * places, fee_on(reward, places) * places
+        return ledger.plan(study, f"hit {hit.pk}", Kind.PUBLISH, hit=hit, places=places, amount=amount, fee=fee)
 
 
 def _plan_shortfalls(study: Study, lacking: dict[int, int], remotes: dict[Hit, "HITTypeDef"]) -> list[LedgerEntry]:
@@ -92,34 +105,30 @@ def _plan_shortfalls(study: Study, lacking: dict[int, int], remotes: dict[Hit, "
     """
     planned = []
     under_way = set(ledger.open_entries(study).filter(hit__isnull=False).values_list("hit__document", flat=True))
+    to_replace = set(halts.hits(study, Halt.LIFTED).values_list("document", flat=True))
     for document in sorted(lacking.keys() - under_way):
         hits = {hit: remote for hit, remote in remotes.items() if hit.document_id == document}
         offered = sum(r["NumberOfAssignmentsAvailable"] + r["NumberOfAssignmentsPending"] for r in hits.values())
-        if hits and (places := budget.affordable_places(study, lacking[document] - offered)):
+        if not (places := budget.affordable_places(study, lacking[document] - offered)):
+            continue
+        if hits:
             hit, remote = list(hits.items())[-1]
             total = remote["MaxAssignments"] + places
             if remote["MaxAssignments"] < DEARER_FROM <= total:
                 planned.append(plan_hit(study, document, places))
             else:
-                fields = {"hit": hit, "places": places, "detail": {"total": total}, **ledger.price(study, places)}
+                fields = {"hit": hit, "places": places, "detail": {"total": total}, **ledger.price(study, places, hit)}
                 planned.append(ledger.plan(study, f"hit {hit.pk} to {total}", Kind.EXTEND, **fields))
+        elif document in to_replace:
+            planned.append(plan_hit(study, document, places))
     return planned
-
-
-def _update_listing(client: "MTurkClient", hit: Hit, remote: "HITTypeDef", *, listed: bool) -> None:
-    left = remote["Expiration"] - timezone.now()
-    if listed and left < LIFETIME / 2:
-        client.update_expiration_for_hit(HITId=hit.hit_id, ExpireAt=timezone.now() + LIFETIME)
-    elif not listed and left > timedelta():
-        client.update_expiration_for_hit(HITId=hit.hit_id, ExpireAt=datetime.fromtimestamp(0, UTC))
-        remote.update(client.get_hit(HITId=hit.hit_id)["HIT"])  # Someone may just have accepted it.
 
 
 def _collect(client: "MTurkClient", hit: Hit, recorder: Recorder) -> None:
     pages = client.get_paginator("list_assignments_for_hit").paginate(
         HITId=hit.hit_id, PaginationConfig={"PageSize": 100}
     )
-    for remote in [remote for page in pages for remote in page["Assignments"]]:
+    for remote in (listed := [remote for page in pages for remote in page["Assignments"]]):
         took = max(0, round((remote["SubmitTime"] - remote["AcceptTime"]).total_seconds()))
         report = Report(
             remote["AssignmentId"], remote["WorkerId"], Submission.Status(remote["AssignmentStatus"].lower()), took
@@ -129,6 +138,17 @@ def _collect(client: "MTurkClient", hit: Hit, recorder: Recorder) -> None:
         else:
             work = _our_work(hit, remote)
             recorder.record(report, hit=hit, assignment=work, finished=work is not None)
+    if listed:
+        paid = defaultdict(list)
+        for bonus in (
+            client.get_paginator("list_bonus_payments")
+            .paginate(HITId=hit.hit_id, PaginationConfig={"PageSize": 100})
+            .search("BonusPayments")
+        ):
+            if submission := recorder.known(bonus["AssignmentId"]):
+                paid[submission].append(Decimal(bonus["BonusAmount"]))
+        if paid:
+            outside.enter_bonuses(recorder.study, paid)
 
 
 def _our_work(hit: Hit, remote: "AssignmentTypeDef") -> Assignment | None:

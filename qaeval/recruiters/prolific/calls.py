@@ -4,8 +4,8 @@ from decimal import Decimal
 
 from qaeval import money
 from qaeval.models import LedgerEntry, Study
-from qaeval.recruiters.prolific import listing
-from qaeval.recruiters.prolific.client import Client, Json
+from qaeval.recruiters.prolific import listing, workspaces
+from qaeval.recruiters.prolific.client import Client, Json, amount_of
 from qaeval.studies.pay import ledger
 
 Kind = LedgerEntry.Kind
@@ -18,12 +18,14 @@ class Calls(ledger.Caller):
 
     def get_ready(self, entry: LedgerEntry) -> None:
         """Setting a bonus up pays nothing. Its kind is counted first, since only a higher count can confirm it."""
+        if entry.kind == Kind.PUBLISH:  # Only now is it certain which workspace has the draft.
+            workspaces.require_currency(self.prolific, self.remote().get("project"), self.study.currency)
         if entry.kind == Kind.BONUS:
             entry.detail = {"alike_before": self._bonuses_alike(entry)}
             bonus = {"study_id": listing.remote_id(self.study), "csv_bonuses": f"{_id(entry)},{entry.amount}"}
             batch = self.prolific.change("POST", "submissions/bonus-payments/", json=bonus)
             entry.external_id = _required(batch, "id")
-            entry.fee = money.rounded(Decimal(str(batch["total_amount"])) / 100) - entry.amount
+            entry.fee = amount_of(batch["total_amount"]) - entry.amount
 
     def send(self, entry: LedgerEntry) -> bool:
         change = self.prolific.change
@@ -51,16 +53,18 @@ class Calls(ledger.Caller):
                 )
             case Kind.BONUS:
                 change("POST", f"bulk-bonus-payments/{entry.external_id}/pay/")
+                self._plan_message(entry)
                 return False  # It is accepted now, and paid later.
+            case Kind.MESSAGE:
+                to = {"recipient_id": self._submission(entry)["participant"], "study_id": listing.remote_id(self.study)}
+                change("POST", "messages/", json=to | {"body": entry.message})
         return True
 
     def happened(self, entry: LedgerEntry) -> bool:
         match entry.kind:
             case Kind.PREPARE:
-                name = listing.internal_name(self.study)
-                entry.external_id = next(
-                    (s["id"] for s in self.prolific.pages("studies/") if s.get("internal_name") == name), ""
-                )
+                namesakes = listing.namesakes(self.prolific, self.study)
+                entry.external_id = next((s["id"] for s in namesakes if self._is_of_this_launch(s["id"])), "")
                 return bool(entry.external_id)
             case Kind.PUBLISH:
                 return bool(self.remote()["status"] != UNPUBLISHED)
@@ -69,7 +73,12 @@ class Calls(ledger.Caller):
             case Kind.RETURN:
                 return bool(self._submission(entry).get("return_requested"))
             case Kind.BONUS:
-                return bool(self._bonuses_alike(entry) > entry.detail["alike_before"])
+                if paid := self._bonuses_alike(entry) > entry.detail["alike_before"]:
+                    self._plan_message(entry)
+                return bool(paid)
+            case Kind.MESSAGE:
+                sent = self.prolific.get("messages/", user_id=self._submission(entry)["participant"])["results"]
+                return any(message.get("body") == entry.message for message in sent)
         return bool(self._submission(entry)["status"] == ("APPROVED" if entry.kind == Kind.APPROVE else "REJECTED"))
 
     def is_safe_to_repeat(self, entry: LedgerEntry) -> bool:
@@ -85,13 +94,27 @@ class Calls(ledger.Caller):
     def _path(self) -> str:
         return f"studies/{listing.remote_id(self.study)}/"
 
+    def _is_of_this_launch(self, remote_id: str) -> bool:
+        """A launch that was undone may have left a draft behind. Each launch has a code of its own."""
+        codes = self.prolific.get(f"studies/{remote_id}/").get("completion_codes") or ()
+        return any(code["code"] == self.study.recruiter_options["code"] for code in codes)
+
+    def _plan_message(self, bonus: LedgerEntry) -> None:
+        """A bonus carries no text."""
+        key, amount = f"message {bonus.pk}", money.text(bonus.amount, bonus.currency)
+        if bonus.message and not self.study.ledger.filter(key=key).exists():
+            text = f"We have sent you a bonus of {amount}. {bonus.message}"
+            ledger.plan(self.study, key, Kind.MESSAGE, submission=bonus.submission, message=text, actor=bonus.actor)
+
     def _submission(self, entry: LedgerEntry) -> Json:
         return self.prolific.get(f"submissions/{_id(entry)}/")
 
     def _bonuses_alike(self, entry: LedgerEntry) -> int:
-        return sum(
-            Decimal(str(cents)) == entry.amount * 100 for cents in self._submission(entry).get("bonus_payments") or ()
-        )
+        return sum(amount == entry.amount for amount in bonuses_of(self.prolific, _id(entry)))
+
+
+def bonuses_of(prolific: Client, submission_id: str) -> list[Decimal]:
+    return list(map(amount_of, prolific.get(f"submissions/{submission_id}/").get("bonus_payments") or ()))
 
 
 def _id(entry: LedgerEntry) -> str:

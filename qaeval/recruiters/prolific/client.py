@@ -3,12 +3,14 @@
 import os
 import time
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import count
 from typing import Any, Self
 
 import httpx
 from django.conf import settings
 
+from qaeval import money
 from qaeval.errors import QaevalError
 from qaeval.recruiters.address import is_loopback
 from qaeval.safety.redaction import scrub
@@ -33,6 +35,10 @@ def token_for(endpoint: str) -> str:
     if token:
         raise QaevalError(f"The token goes only to QAEVAL_PROLIFIC_URL, and {endpoint} is not that.")
     raise QaevalError(f"Set {TOKEN_VARIABLE} for the server and its commands, or launch without the API (--by-hand).")
+
+
+def amount_of(cents: object) -> Decimal:
+    return money.rounded(Decimal(str(cents)) / 100)
 
 
 class Client:

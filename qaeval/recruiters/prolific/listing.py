@@ -10,12 +10,13 @@ from django.urls import reverse
 from qaeval.models import Study
 from qaeval.phrases import count
 from qaeval.recruiters.address import is_loopback
-from qaeval.recruiters.prolific.client import Json
+from qaeval.recruiters.prolific.client import Client, Json
 from qaeval.studies.pay import budget
 from qaeval.studies.review import people
 
 ID = re.compile(r"[0-9a-zA-Z]{1,64}")
 _PARTICIPANT_ID = re.compile(r"[0-9a-f]{24}")
+_OPTIONAL = ("project", "content_warnings", "content_warning_details")
 _PLACEHOLDERS = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 
 
@@ -26,6 +27,10 @@ def remote_id(study: Study) -> str:
 def internal_name(study: Study) -> str:
     """Prolific has no idempotency key, so a draft whose creation went unanswered is found again by this."""
     return f"qaeval {study.public_key}"
+
+
+def namesakes(prolific: Client, study: Study) -> list[Json]:
+    return [listed for listed in prolific.pages("studies/") if listed.get("internal_name") == internal_name(study)]
 
 
 def study_url(study: Study) -> str:
@@ -52,6 +57,9 @@ def draft(study: Study) -> Json:
     options, blocked = study.recruiter_options, blocklist(study)
     minutes = options["minutes"]
     no_work = {"action": "REQUEST_RETURN", "return_reason": "There was no task left for you. We are sorry."}
+    no_consent = {"action": "REQUEST_RETURN", "return_reason": "You chose not to take part."}
+    codes = [("code", "COMPLETED", {"action": "MANUALLY_REVIEW"}), ("no_work_code", "OTHER", no_work)]
+    codes.append(("no_consent_code", "NO_CONSENT", no_consent))
     return {
         "name": study.title,
         "internal_name": internal_name(study),
@@ -64,11 +72,12 @@ def draft(study: Study) -> Json:
         "reward": int(budget.Terms.of(study).reward * 100),
         "device_compatibility": ["desktop", "tablet", "mobile"],
         "completion_codes": [
-            {"code": options["code"], "code_type": "COMPLETED", "actions": [{"action": "MANUALLY_REVIEW"}]},
-            {"code": options["no_work_code"], "code_type": "OTHER", "actions": [no_work]},
+            {"code": options[name], "code_type": kind, "actions": [action]}
+            for name, kind, action in codes
+            if name in options
         ],
         "filters": options["filters"] + [{"filter_id": "custom_blocklist", "selected_values": blocked}] * bool(blocked),
-        **({"project": options["project"]} if options["project"] else {}),
+        **{name: options[name] for name in _OPTIONAL if options.get(name)},
     }
 
 

@@ -1,24 +1,22 @@
 import os
-from collections import Counter
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import Any
 
 from django.db.models import QuerySet
 
-from qaeval import money
 from qaeval.errors import QaevalError
 from qaeval.models import LedgerEntry, Study, Submission
-from qaeval.phrases import count, listing
-from qaeval.recruiters.base import Action, Found, Marketplace, Plan, spending_lines
-from qaeval.recruiters.prolific import client, export, syncing
-from qaeval.recruiters.prolific.listing import blocklist, completion_url, remote_id, study_url
+from qaeval.phrases import count
+from qaeval.recruiters.base import REOPEN, Action, Found, Marketplace, Plan
+from qaeval.recruiters.prolific import calls, client, export, status, syncing
+from qaeval.recruiters.prolific.listing import remote_id, study_url
 from qaeval.recruiters.prolific.options import FEE_RATES, ProlificOptions, plan
 from qaeval.studies.core import jobs
 from qaeval.studies.crowd import assigning
-from qaeval.studies.pay import budget, ledger, payments
+from qaeval.studies.lifecycle import lifecycle
+from qaeval.studies.pay import ledger, payments
 
-Kind = LedgerEntry.Kind
+Kind, State = LedgerEntry.Kind, LedgerEntry.State
 _SHORTEST_REJECTION = 100
 
 
@@ -30,7 +28,9 @@ class ProlificRecruiter(Marketplace):
     options_form = ProlificOptions
     credentials = "Prolific token"
     usual_fee_rate = FEE_RATES["academic"]
+    launch_calls = (Kind.PREPARE, Kind.PUBLISH)
     actions = (
+        REOPEN,
         Action(
             "export",
             "prolific-export",
@@ -53,8 +53,9 @@ class ProlificRecruiter(Marketplace):
         return plan(study, options, base_url)
 
     def launched(self, study: Study) -> None:
+        study.recruiter_options[lifecycle.BEFORE_LAUNCH] = {"tasks_per_worker": study.tasks_per_worker}
         study.tasks_per_worker, places = study.recruiter_options["bundle"], study.recruiter_options["places"]
-        study.save(update_fields=["tasks_per_worker"])
+        study.save(update_fields=["tasks_per_worker", "recruiter_options"])
         if self.syncs(study):
             ledger.plan(study, "draft", Kind.PREPARE)
         ledger.plan(study, "publish", Kind.PUBLISH, places=places, **ledger.price(study, places))
@@ -73,22 +74,24 @@ class ProlificRecruiter(Marketplace):
         return ""
 
     def to_paste(self, study: Study) -> dict[str, str]:
-        """In the forms that Prolific's bulk boxes take."""
-        entries = () if self.syncs(study) else ledger.open_entries(study)
-        due = [(entry.kind, entry.submission.external_id, entry.amount) for entry in entries if entry.submission]
+        """In the forms that Prolific's bulk boxes take. What may have been paid already is left out."""
+        entries = () if self.syncs(study) else ledger.open_entries(study).select_related("submission__worker")
+        due = [(entry, entry.submission) for entry in entries if entry.submission and entry.state == State.PLANNED]
+        bonuses = [(entry.amount, submission) for entry, submission in due if entry.kind == Kind.BONUS]
         return {
-            "Approve in bulk": ",".join(key for kind, key, _ in due if kind == Kind.APPROVE),
-            "Bonuses in bulk": "\n".join(f"{key},{amount}" for kind, key, amount in due if kind == Kind.BONUS),
+            "Approve in bulk": ",".join(s.external_id for entry, s in due if entry.kind == Kind.APPROVE),
+            "Bonuses in bulk": "\n".join(f"{s.worker.name},{amount}" for amount, s in bonuses if s.worker),
+            "Bonuses of erased workers, by submission id": "\n".join(
+                f"{s.external_id},{amount}" for amount, s in bonuses if not s.worker
+            ),
         }
 
     def look_up(self, study: Study, submissions: QuerySet[Submission]) -> Found:
         found = Found()
-        if study.ledger.filter(kind=Kind.PUBLISH, state=LedgerEntry.State.DONE).exists():
+        if study.ledger.filter(kind=Kind.PUBLISH, state=State.DONE).exists():
             with client.Client(study.recruiter_options["endpoint"]) as prolific:
                 found.places[None] = prolific.get(f"studies/{remote_id(study)}/")["total_available_places"]
-                for submission in submissions:
-                    paid = prolific.get(f"submissions/{submission.external_id}/").get("bonus_payments") or ()
-                    found.bonuses[submission] = [Decimal(str(cents)) / 100 for cents in paid]
+                found.bonuses = {s: calls.bonuses_of(prolific, s.external_id) for s in submissions}
         return found
 
     def worker_url(self, study: Study, base_url: str) -> str:
@@ -112,30 +115,4 @@ class ProlificRecruiter(Marketplace):
                 raise QaevalError(f"{worker.pseudonym} did finish some tasks.")
 
     def status(self, study: Study) -> list[str]:
-        statuses = Counter(submission.get_status_display().lower() for submission in study.submissions.all())
-        found = listing((f"{number:,} {status}" for status, number in statuses.most_common()), most=7)
-        counts = f"{count(statuses.total(), 'submission')}{f': {found}' if found else ''}."
-        if not self.syncs(study):
-            return [*_instructions(study), counts]
-        done = study.ledger.filter(kind__in=(Kind.PUBLISH, Kind.EXTEND), state=LedgerEntry.State.DONE)
-        if not (places := sum(done.values_list("places", flat=True))):
-            return ["Not published yet."]
-        return [
-            f"Published as study {remote_id(study)}, with {count(places, 'place')}.",
-            counts,
-            *spending_lines(study),
-        ]
-
-
-def _instructions(study: Study) -> list[str]:
-    stored, reward = study.recruiter_options, money.text(budget.Terms.of(study).reward, study.currency)
-    lines = [
-        f"Make a study on Prolific with {count(stored['places'], 'place')}, {count(stored['minutes'], 'minute')} and a "
-        f"reward of {reward}. Give it this study's address, and record ids by URL parameters.",
-        f"Its completion code is {stored['code']}, to review manually: {completion_url(study, stored['code'])}",
-        f"Add a second code, {stored['no_work_code']}, that requests a return. It is for those who find no task.",
-        "Pause, stop and add places on Prolific yourself, and upload its export on the Money tab.",
-    ]
-    return lines + [
-        f"Put these ids on its blocklist: {', '.join(blocked)}" for blocked in [blocklist(study)] if blocked
-    ]
+        return status.lines(study)

@@ -1,19 +1,14 @@
-"""One pass over a Prolific study: publish, fetch submissions, pay, and keep the right number of places open."""
-
-import math
-from collections import Counter
+"""One pass over a Prolific study: publish, take in its news, pay, and keep the right number of places open."""
 
 from qaeval.models import LedgerEntry, Study, Submission
-from qaeval.recruiters.prolific import listing, submissions
+from qaeval.recruiters.prolific import accounts, listing, places, submissions
 from qaeval.recruiters.prolific.calls import Calls
 from qaeval.recruiters.prolific.client import Client, Json
 from qaeval.studies.core import jobs
-from qaeval.studies.crowd import slots
-from qaeval.studies.pay import budget, ledger
+from qaeval.studies.pay import ledger, payments
 from qaeval.studies.pay.reports import Report
 
-Kind, Status = LedgerEntry.Kind, Submission.Status
-_TAKING_A_PLACE = (Status.ACTIVE, Status.SUBMITTED, Status.APPROVED)
+Kind, State, Status = LedgerEntry.Kind, LedgerEntry.State, Submission.Status
 
 
 def one_pass(held: jobs.Run) -> bool:
@@ -21,59 +16,32 @@ def one_pass(held: jobs.Run) -> bool:
     with Client(study.recruiter_options["endpoint"]) as prolific:
         calls = Calls(prolific, study)
         for entry in ledger.open_entries(study).filter(kind__in=(Kind.PREPARE, Kind.PUBLISH)):
-            if (entry.state == LedgerEntry.State.PLANNED and not study.is_open) or not ledger.settle(entry, calls):
+            if (entry.state == State.PLANNED and not study.is_open) or not ledger.settle(entry, calls):
                 return False
-        if not study.ledger.filter(kind=Kind.PUBLISH, state=LedgerEntry.State.DONE).exists():
+        if not study.ledger.filter(kind=Kind.PUBLISH, state=State.DONE).exists():
             return False
-        listed = prolific.pages("submissions/", study=listing.remote_id(study), ordering="started_at")
-        submissions.take_in(study, list(map(_report, listed)))
-        ledger.settle_all(held, ledger.open_entries(study).exclude(kind=Kind.EXTEND), calls)
 
-        study.refresh_from_db()
-        ledger.settle_all(held, ledger.open_entries(study).filter(kind=Kind.EXTEND) if study.is_open else (), calls)
         remote = calls.remote()
-        if study.is_open and _add_places(study, calls, remote):
-            remote = calls.remote()
-        if action := _action(study, remote):
-            calls.transition(action)
-    return study.submissions.filter(status=Status.ACTIVE).exists()
+        listed = prolific.pages("submissions/", study=listing.remote_id(study), ordering="started_at")
+        reports = [_report(study, each) for each in listed]
+        places.follow(study, calls, remote, reports)
+        unrecorded = submissions.record(study, reports)
+        payable = ledger.open_entries(study).filter(submission__isnull=False)
+        ledger.settle_all(held, payable.exclude(state=State.PLANNED), calls)
+        accounts.follow(study, prolific, reports)
+
+        payments.approve_finished(study)
+        due = list(payable.filter(state=State.PLANNED).exclude(kind=Kind.MESSAGE))
+        ledger.settle_all(held, due, calls)
+        ledger.settle_all(held, payable.filter(state=State.PLANNED, kind=Kind.MESSAGE), calls)
+        done = {entry.kind for entry in due if entry.state == State.DONE}
+        if Kind.APPROVE in done:
+            accounts.follow(study, prolific, reports)
+        changing = places.steer(study, calls, remote, unrecorded, rejected=Kind.REJECT in done)
+    return changing or any(report.status == Status.ACTIVE for report in reports)
 
 
-def _report(listed: Json) -> Report:
+def _report(study: Study, listed: Json) -> Report:
     took = submissions.seconds(listed.get("started_at"), listed.get("completed_at"))
-    status = submissions.status(listed["status"])
-    return Report(listed["id"], listed["participant_id"], status, took, bool(listed.get("return_requested")))
-
-
-def _open_places(study: Study, remote: Json) -> int:
-    return int(remote["total_available_places"]) - study.submissions.filter(status__in=_TAKING_A_PLACE).count()
-
-
-def _add_places(study: Study, calls: Calls, remote: Json) -> bool:
-    """Places can't be taken back, so they are added only once nobody is working and the lack is certain."""
-    if (
-        study.submissions.filter(status=Status.ACTIVE).exists()
-        or ledger.open_entries(study).filter(kind=Kind.EXTEND).exists()
-    ):
-        return False
-    lacking = Counter(study.slots.filter(filled=False).values_list("document", flat=True))
-    people = max([math.ceil(lacking.total() / study.recruiter_options["bundle"]), *lacking.values()])
-    # Only more places reopen a completed study.
-    wanted = max(people - _open_places(study, remote), bool(people and remote["status"] == "COMPLETED"))
-    if not (places := budget.affordable_places(study, wanted)):
-        return False
-    total = remote["total_available_places"] + places
-    entry = ledger.plan(
-        study, f"places {total}", Kind.EXTEND, places=places, detail={"total": total}, **ledger.price(study, places)
-    )
-    return ledger.settle(entry, calls)
-
-
-def _action(study: Study, remote: Json) -> str:
-    """Prolific sends people only while there is a task for them. A full study is paused, since work may be excluded."""
-    status = remote["status"].replace("_", " ")
-    if study.state == Study.State.CLOSED:
-        return "STOP" if status in ("ACTIVE", "PAUSED") else ""
-    if study.is_open and slots.free(study).exists():
-        return "START" if status in ("PAUSED", "AWAITING REVIEW") and _open_places(study, remote) > 0 else ""
-    return "PAUSE" if status == "ACTIVE" else ""
+    code, asked = listed.get("study_code"), bool(listed.get("return_requested"))
+    return submissions.report(study, listed["id"], listed["participant_id"], listed["status"], took, code, asked)

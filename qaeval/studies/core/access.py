@@ -76,5 +76,13 @@ def editing(study: Study) -> Iterator[None]:
         yield
 
 
+def remember(study: Study, **options: Any) -> None:
+    """Change some of the recruiter's options, and leave the rest as they now are."""
+    with locked(study):
+        if any(study.recruiter_options.get(name) != value for name, value in options.items()):
+            study.recruiter_options.update(options)
+            study.save(update_fields=["recruiter_options"])
+
+
 def log(study: Study, text: str, actor: str = "", *, amendment: bool = False) -> None:
     Event.objects.create(study=study, text=text, actor=actor, amendment=amendment)

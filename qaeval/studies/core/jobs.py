@@ -74,7 +74,8 @@ def enqueue(study: Study, kind: Job.Kind, target: str = "", *, total: int = 0) -
 
 def sync_soon(study: Study) -> Job | None:
     """Tell the study's marketplace of a change, if it has one."""
-    return enqueue(study, Job.Kind.SYNC) if study.jobs.filter(kind=Job.Kind.SYNC).exists() else None
+    connected = not study.is_draft and study.jobs.filter(kind=Job.Kind.SYNC).exists()
+    return enqueue(study, Job.Kind.SYNC) if connected else None
 
 
 def run(job_id: int, handler: Callable[[Run], None]) -> None:

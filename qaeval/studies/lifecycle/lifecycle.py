@@ -7,7 +7,7 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from qaeval.errors import QaevalError
-from qaeval.models import Document, Job, Question, Study, System
+from qaeval.models import Document, Hit, Job, Question, Study, System
 from qaeval.studies.core import jobs
 from qaeval.studies.core.access import create, free_slug, locked, log
 from qaeval.studies.crowd import slots
@@ -19,6 +19,10 @@ Row = TypeVar("Row", bound=models.Model)
 
 RECRUITED = "recruited"
 """Among a study's recruiter options: how its methods paragraph ends "Workers were recruited"."""
+BEFORE_LAUNCH = "before_launch"
+"""Among them too: the values of any fields that the recruiter changed."""
+REFUSAL = "refusal"
+"""A draft's only recruiter option: why its last launch was undone."""
 _MOVES = {
     "pause": ((Study.State.OPEN,), Study.State.PAUSED, "Paused."),
     "resume": ((Study.State.PAUSED,), Study.State.OPEN, "Resumed."),
@@ -45,11 +49,28 @@ def launch(study: Study, recruiter: str, options: Mapping[str, Any], actor: str 
         for name, value in terms.items():
             setattr(study, name, value)
         study.save()
+        study.jobs.filter(kind=Job.Kind.SYNC).delete()  # That of a launch that was undone.
         presentation.freeze(study)
         slots.create(study)
         if study.marking == Study.Marking.ASSISTED and not study.simulated:
             suggestions.request(study)
         log(study, f"Launched via {recruiter}: {checks.Design.of(study)}", actor)
+
+
+def undo_launch(study: Study, why: str) -> None:
+    """Make a draft again of a study that its marketplace refused, and that nobody can therefore have entered."""
+    with locked(study):
+        study.ledger.all().delete()
+        Hit.objects.filter(document__study=study).delete()
+        study.assignments.update(slot=None)
+        study.slots.all().delete()
+        summaries.ready(study).update(shown=None)
+        for name, value in study.recruiter_options.get(BEFORE_LAUNCH, {}).items():
+            setattr(study, name, value)
+        study.state, study.launched_at, study.currency, study.budget = Study.State.DRAFT, None, "", None
+        study.recruiter, study.recruiter_options = "", {REFUSAL: why}
+        study.save()
+        log(study, why)
 
 
 def move(study: Study, action: str, actor: str = "") -> Job | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from qaeval.models import Job, LedgerEntry, Study, Summary
 from qaeval.phrases import count
 from qaeval.studies.crowd import progress
-from qaeval.studies.lifecycle import checks
+from qaeval.studies.lifecycle import checks, halts, lifecycle
 from qaeval.studies.marking import marking
 from qaeval.studies.material import documents
 from qaeval.studies.pay import budget, payments
@@ -25,6 +25,8 @@ class Step:
 
 
 def next_step(study: Study) -> Step:
+    if why := study.recruiter_options.get(lifecycle.REFUSAL):
+        return Step("Correct the launch", why, "launch", "Review and launch")
     return _before_launch(study) if study.is_draft and not study.assignments.exists() else _with_answers(study)
 
 
@@ -63,6 +65,8 @@ def _with_answers(study: Study) -> Step:
         return Step("Review the workers", text, "workers", "Review workers")
     if study.state == Study.State.PAUSED:
         return Step("Resume or close", f"The study is paused, with {done}")
+    if totals.done < totals.tasks and halts.is_halted_outside(study):
+        return Step("Reopen or close", f"Recruiting was paused or stopped on the marketplace, with {done}")
     if study.is_open and totals.done < totals.tasks:
         text = f"{done} You can start marking while you wait."
         return Step("Collect answers", text, "progress", "Watch progress", waiting=True)

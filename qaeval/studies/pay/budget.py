@@ -23,12 +23,15 @@ class Terms:
     reward: Decimal
     """For one submission."""
     fee: Decimal
-    """The marketplace's, on one reward."""
+    """The marketplace's, on one reward. It is not rounded where the marketplace rounds only totals."""
     bonus_fee_rate: Decimal
 
     @classmethod
     def of(cls, study: Study) -> "Terms":
         return cls(*(Decimal(study.recruiter_options.get(name, 0)) for name in ("reward", "fee", "bonus_fee_rate")))
+
+    def bonus_fee(self, amount: Decimal) -> Decimal:
+        return max(money.rounded(amount * self.bonus_fee_rate), money.CENT)
 
 
 @dataclass(frozen=True)
@@ -52,20 +55,22 @@ def spending(study: Study) -> Spending:
             if kind in kinds and (not done or state == LedgerEntry.State.DONE)
         )
 
+    places, rewards = cost(*LedgerEntry.PLACES), cost(*LedgerEntry.REWARDS)
     if study.state == Study.State.CLOSED:  # The places that nobody took will stay empty.
-        live = (Submission.Status.ACTIVE, Submission.Status.SUBMITTED, Submission.Status.APPROVED)
+        approved = study.ledger.filter(kind=Kind.APPROVE).exclude(state=LedgerEntry.State.CANCELLED)
+        live = study.submissions.filter(status__in=Submission.PLACED).exclude(pk__in=approved.values("submission"))
         terms, holding = Terms.of(study), study.assignments.filter(slot__filled=False).count()
-        rewards = min(
-            cost(Kind.PUBLISH, Kind.EXTEND),
-            (study.submissions.filter(status__in=live).count() + holding) * (terms.reward + terms.fee),
-        )
-    else:
-        rewards = cost(Kind.PUBLISH, Kind.EXTEND)
-    return Spending(cost(Kind.APPROVE, Kind.BONUS, done=True), max(rewards, cost(Kind.APPROVE)) + cost(Kind.BONUS))
+        places = min(places, rewards + money.rounded((live.count() + holding) * (terms.reward + terms.fee)))
+    return Spending(cost(*LedgerEntry.REWARDS, Kind.BONUS, done=True), max(places, rewards) + cost(Kind.BONUS))
 
 
 def is_held(study: Study) -> bool:
     return HELD_BUDGET in study.recruiter_options
+
+
+def is_frozen(study: Study) -> bool:
+    """It is on hold, and nobody has given it a budget since. What it seems to owe may have been paid."""
+    return is_held(study) and not study.budget
 
 
 def can_reconcile(study: Study) -> bool:
@@ -79,7 +84,9 @@ def left(study: Study) -> Decimal | None:
 
 def affordable_places(study: Study, wanted: int) -> int:
     terms, room = Terms.of(study), left(study)
-    return wanted if room is None else max(0, min(wanted, int(room // (terms.reward + terms.fee))))
+    if room is None:
+        return wanted
+    return max(0, min(wanted, int(room // money.rounded_up(terms.reward + terms.fee))))
 
 
 def require(study: Study, cost: Decimal) -> None:

@@ -7,6 +7,7 @@ planned -> sent -> done
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable
 from datetime import timedelta
 from decimal import Decimal
@@ -14,7 +15,7 @@ from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from qaeval import money
@@ -27,6 +28,10 @@ from qaeval.studies.pay import budget
 
 Kind, State = LedgerEntry.Kind, LedgerEntry.State
 OPENING = (Kind.PREPARE, Kind.PUBLISH, Kind.EXTEND)
+REFUSED = "refused"
+"""In the detail of an opening entry that failed: whether trying it again is pointless."""
+AFTER_LEAVING = "after"
+"""In the detail of an approval: the status of the submission, if its worker had left."""
 _EFFECTS: dict[str, dict[str, object]] = {
     Kind.APPROVE: {"status": Submission.Status.APPROVED},
     Kind.REJECT: {"status": Submission.Status.REJECTED},
@@ -40,6 +45,11 @@ class Refused(QaevalError):
     def __init__(self, message: str, status: int = 0) -> None:
         super().__init__(message)
         self.status = status
+
+    @property
+    def is_final(self) -> bool:
+        """The request itself is at fault, rather than the network, the key or the pace."""
+        return self.status not in (0, 401, 429)
 
 
 class Unknown(QaevalError):
@@ -70,13 +80,22 @@ class Caller(ABC):
 
 def plan(study: Study, key: str, kind: LedgerEntry.Kind, **fields: Any) -> LedgerEntry:
     """The entry with this key, made if it is new. New places and bonuses must fit the budget."""
+    return _plan(study, key, kind, kind in (*LedgerEntry.PLACES, Kind.BONUS), fields)
+
+
+def plan_debt(study: Study, key: str, **fields: Any) -> LedgerEntry:
+    """A bonus that is owed, whatever the budget."""
+    return _plan(study, key, Kind.BONUS, False, fields)
+
+
+def _plan(study: Study, key: str, kind: LedgerEntry.Kind, capped: bool, fields: dict[str, Any]) -> LedgerEntry:
     with locked(study):
         entry = study.ledger.filter(key=key).first()
         if entry is None or entry.state == State.CANCELLED:
             if entry:
                 study.ledger.filter(pk=entry.pk).update(key=f"cancelled {entry.pk}")
             entry = LedgerEntry(study=study, key=key, kind=kind, currency=study.currency, **fields)
-            if kind in (Kind.PUBLISH, Kind.EXTEND, Kind.BONUS):
+            if capped:
                 budget.require(study, entry.cost)
             entry.save()
         return entry
@@ -84,6 +103,11 @@ def plan(study: Study, key: str, kind: LedgerEntry.Kind, **fields: Any) -> Ledge
 
 def open_entries(study: Study) -> QuerySet[LedgerEntry]:
     return study.ledger.filter(state__in=LedgerEntry.OPEN).select_related("submission", "hit")
+
+
+def cancel(entries: QuerySet[LedgerEntry], why: str) -> None:
+    """Those of them that haven't been sent."""
+    entries.filter(state=State.PLANNED).update(state=State.CANCELLED, error=why)
 
 
 def settle_all(held: jobs.Run, entries: Iterable[LedgerEntry], caller: Caller) -> None:
@@ -100,7 +124,8 @@ def settle(entry: LedgerEntry, caller: Caller) -> bool:
         elif entry.state == State.PLANNED and not _waits_its_turn(entry):
             _send(entry, caller)
     except (Refused, Unknown) as error:
-        _move(entry, entry.state, error=scrub(str(error)))
+        final = {REFUSED: isinstance(error, Refused) and error.is_final} if entry.kind in OPENING else {}
+        _move(entry, entry.state, error=scrub(str(error)), detail=entry.detail | final)
     return entry.state == State.DONE
 
 
@@ -133,12 +158,13 @@ def decide(study: Study, entry: LedgerEntry, outcome: str, actor: str) -> None:
 
 def choices(study: Study, entry: LedgerEntry) -> list[str]:
     """What a person may decide about an entry."""
+    optional = entry.kind in (Kind.BONUS, Kind.REJECT, Kind.RETURN, Kind.MESSAGE) or AFTER_LEAVING in entry.detail
     if entry.state == State.UNCLEAR:
-        return ["done", "again"]
+        return ["done", "again"] + ["cancelled"] * optional
     if entry.state != State.PLANNED:
         return []
     by_hand = ["done"] if study.recruiter_options.get("by_hand") else []
-    return by_hand + ["cancelled"] * (entry.kind in (Kind.BONUS, Kind.REJECT, Kind.RETURN))
+    return by_hand + ["cancelled"] * optional
 
 
 def _reconcile(entry: LedgerEntry, caller: Caller) -> None:
@@ -191,7 +217,15 @@ def _patience(entry: LedgerEntry) -> timedelta:
     return timedelta(seconds=settings.QAEVAL_RECONCILE_SECONDS / (15 if entry.kind == Kind.PREPARE else 1))
 
 
-def price(study: Study, places: int) -> dict[str, Decimal]:
-    """The `amount` and `fee` of this many places."""
+def price(study: Study, places: int, hit: Hit | None = None) -> dict[str, Decimal]:
+    """The `amount` and `fee` of this many places. A HIT keeps the fee that it was published at."""
     terms = budget.Terms.of(study)
-    return {"amount": terms.reward * places, "fee": terms.fee * places}
+    published = hit and hit.entries.filter(kind=Kind.PUBLISH, places__gt=0).first()
+    fee = published.fee / published.places if published else terms.fee
+    return {"amount": terms.reward * places, "fee": money.rounded(fee * places)}
+
+
+def places_bought(study: Study) -> Counter[int | None]:
+    """By HIT, and under None where there are no HITs."""
+    bought = study.ledger.filter(kind__in=LedgerEntry.PLACES, state=State.DONE).order_by()
+    return Counter(dict(bought.values_list("hit").annotate(Sum("places"))))

@@ -4,12 +4,9 @@ Nothing here reads a mark or an exclusion: a bad summary causes a low score, so 
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from decimal import Decimal
-from statistics import median
-from typing import Any
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Q, Sum
 
 from qaeval import money
 from qaeval.errors import QaevalError
@@ -17,12 +14,21 @@ from qaeval.models import LedgerEntry, Study, Submission
 from qaeval.phrases import count
 from qaeval.studies.core import jobs
 from qaeval.studies.core.access import locked, log
-from qaeval.studies.material import effort
-from qaeval.studies.pay import budget, ledger
+from qaeval.studies.pay import balances, budget, ledger
+from qaeval.studies.pay.balances import TOP_UP as TOP_UP
+from qaeval.studies.pay.balances import UNPAID as UNPAID
+from qaeval.studies.pay.balances import Balance
+from qaeval.studies.pay.rates import Rate as Rate
+from qaeval.studies.pay.rates import real_rate as real_rate
+from qaeval.studies.pay.rates import top_up_amounts as top_up_amounts
 
 Kind, State, Status = LedgerEntry.Kind, LedgerEntry.State, Submission.Status
-TOP_UP, UNPAID = "top-up", "unpaid work"
-_ENOUGH_FOR_A_MEDIAN = 3
+PAID_RETURN = "return paid"
+"""How the key of a request to return begins, if its only ground is that the work was paid by bonus."""
+_PAID_BY_BONUS = (
+    "Your submission timed out, so we pay you by bonus instead. Approving it would pay you twice, so please return "
+    "it. You keep the bonus, and your answers are still used."
+)
 
 
 def require_paid(study: Study) -> None:
@@ -37,52 +43,56 @@ def undecided(study: Study) -> list[Submission]:
 
 
 def approve(study: Study, submissions: Iterable[Submission], actor: str) -> int:
-    return _decide(study, submissions, Kind.APPROVE, actor, **ledger.price(study, 1))
+    """Pay the whole reward for those that await review, were returned or timed out."""
+    with locked(study):
+        open_to_it = (Status.SUBMITTED, Status.RETURNED, Status.TIMED_OUT)
+        chosen = [b for b in balances.among(study, submissions) if b.submission.status in open_to_it and not b.decision]
+        return _sent_off(study, sum(_pay_in_full(study, balance, actor) for balance in chosen), "Approved", actor)
 
 
 def reject(study: Study, submissions: Iterable[Submission], message: str, category: str, actor: str) -> int:
     """`Recruiter.check_rejection` holds each marketplace's own conditions."""
-    if not message.strip():
-        raise QaevalError("Give the reason. The worker will read it.")
-    return _decide(study, submissions, Kind.REJECT, actor, message=message.strip(), detail={"category": category})
+    fields = {"message": _reason(message), "detail": {"category": category}, "actor": actor}
+    with locked(study):
+        chosen = _take_back_approvals(study, submissions)
+        for submission in chosen:
+            ledger.plan(study, _decision(submission), Kind.REJECT, submission=submission, **fields)
+        return _sent_off(study, len(chosen), "Rejected", actor)
 
 
 def request_return(study: Study, submissions: Iterable[Submission], message: str, actor: str) -> int:
-    if not message.strip():
-        raise QaevalError("Give the reason. The worker will read it.")
+    reason = _reason(message)
     with locked(study):
-        waiting = {submission.pk for submission in undecided(study)}
-        asked = [s for s in submissions if (s.pk in waiting or s.status == Status.ACTIVE) and not s.return_requested]
-        for submission in asked:
-            ledger.plan(
-                study,
-                f"return {submission.pk}",
-                Kind.RETURN,
-                submission=submission,
-                message=message.strip(),
-                actor=actor,
-            )
+        fresh = study.submissions.filter(pk__in=[submission.pk for submission in submissions], return_requested=False)
+        unasked = list(fresh.exclude(pk__in=_asked_back(study)))
+        asked = [*_take_back_approvals(study, unasked), *(s for s in unasked if s.status == Status.ACTIVE)]
+        for s in asked:
+            ledger.plan(study, f"return {s.pk}", Kind.RETURN, submission=s, message=reason, actor=actor)
         return _sent_off(study, len(asked), "Asked for the return of", actor)
 
 
 def approve_finished(study: Study) -> None:
-    """Approve what needs no person: finished work that passed its checks, unless the study is reviewed by hand.
+    """Pay what needs no person: finished work that passed its checks, unless the study is reviewed by hand.
 
-    An erased worker's submission can't be reviewed any more, so it is approved too.
+    An erased worker can't be reviewed any more, so whatever they are owed is paid too.
     """
-    by_hand, failed, limit = (
-        study.recruiter_options.get("review_by_hand"),
-        failed_checks(study),
-        checks_to_reject(study),
-    )
-    returns = study.ledger.filter(kind=Kind.RETURN).exclude(state=State.CANCELLED)
-    asked_back = set(returns.values_list("submission", flat=True))
-    for submission in undecided(study):
-        in_order = (
-            submission.finished and submission.pk not in asked_back and failed.get(submission.worker_id, 0) < limit
-        )
-        if (in_order and not by_hand) or submission.worker_id is None:
-            ledger.plan(study, _decision(submission), Kind.APPROVE, submission=submission, **ledger.price(study, 1))
+    _drop_needless(study)
+    by_hand, limit = study.recruiter_options.get("review_by_hand"), checks_to_reject(study)
+    failed, asked_back = failed_checks(study), _asked_back(study)
+    for balance in balances.of(study):
+        submission, erased = balance.submission, balance.submission.worker_id is None
+        if balance.decision or (budget.is_frozen(study) and (balance.shares or balance.is_unpaid)):
+            continue
+        if submission.status == Status.SUBMITTED:
+            in_order = submission.finished and failed.get(submission.worker_id, 0) < limit and not balance.unexplained
+            asked = not balance.shares and (submission.return_requested or submission.pk in asked_back)
+            if (erased or (in_order and not by_hand)) and not asked:
+                with locked(study):  # A colleague may just have paid the rest of a share.
+                    _pay_in_full(study, balances.among(study, [submission])[0] if balance.shares else balance, "")
+            if balance.shares and not study.ledger.filter(key=(key := f"{PAID_RETURN} {submission.pk}")).exists():
+                ledger.plan(study, key, Kind.RETURN, submission=submission, message=_PAID_BY_BONUS)
+        elif erased and balance.is_unpaid:
+            pay_unpaid_work(study, [submission], "")
 
 
 def failed_checks(study: Study) -> dict[int | None, int]:
@@ -96,18 +106,24 @@ def checks_to_reject(study: Study) -> int:
 
 def note_status(study: Study, submission: Submission) -> None:
     """Bring the ledger in line with what the marketplace reports, whoever decided it there."""
-    kind = {Status.APPROVED: Kind.APPROVE, Status.REJECTED: Kind.REJECT}.get(Status(submission.status))
-    if not kind and submission.status not in (Status.RETURNED, Status.TIMED_OUT):
+    status = Status(submission.status)
+    kind = {Status.APPROVED: Kind.APPROVE, Status.PARTLY: Kind.APPROVE, Status.REJECTED: Kind.REJECT}.get(status)
+    if not kind and status not in Submission.LEFT:
         return
     with locked(study):
-        moot = submission.entries.filter(kind__in=(Kind.APPROVE, Kind.REJECT, Kind.RETURN), state__in=LedgerEntry.OPEN)
-        moot.exclude(kind=kind or "").update(state=State.CANCELLED, error=f"The submission is {submission.status}.")
+        decisions = (Kind.APPROVE, Kind.REJECT, Kind.RETURN)
+        for entry in submission.entries.filter(kind__in=decisions, state__in=LedgerEntry.OPEN):
+            if entry.kind == Kind.RETURN and status == Status.RETURNED and study.recruiter_options.get("by_hand"):
+                ledger.mark_done(entry)
+            elif (entry.kind != kind or status == Status.PARTLY) and entry.detail.get(ledger.AFTER_LEAVING) != status:
+                entry.state, entry.error = State.CANCELLED, f"The submission is {status.label.lower()}."
+                entry.save(update_fields=["state", "error"])
         if kind:
-            price = ledger.price(study, int(kind == Kind.APPROVE))
+            price = ledger.price(study, int(status == Status.APPROVED), submission.hit)
             key = _decision(submission)
             if study.ledger.filter(key=key, state=State.DONE).exclude(kind=kind).exists():
                 key += " overturned"
-            entry = ledger.plan(study, key, kind, submission=submission, actor="marketplace", **price)
+            entry = ledger.plan(study, key, kind, submission=submission, actor=balances.MARKETPLACE, **price)
             if entry.state != State.DONE:
                 ledger.mark_done(entry)
 
@@ -121,10 +137,13 @@ def bonus(study: Study, amounts: Mapping[Submission, Decimal], message: str, occ
         new = {s: amount for s, amount in amounts.items() if f"{occasion} {s.pk}" not in given and s.worker_id}
         if any(amount < money.CENT or amount != money.rounded(amount) for amount in new.values()):
             raise QaevalError("A bonus is at least 0.01, in whole cents.")
-        budget.require(study, cost_of_bonuses(study, new.values()))
+        deleting = ledger.open_entries(study).filter(kind=Kind.DELETE).values("hit")
+        if new.keys() & set(study.submissions.filter(Q(hit__deleted=True) | Q(hit__in=deleting))):
+            raise QaevalError("No bonus can be paid on a HIT that has been deleted, so none was sent.")
+        if new:
+            budget.require(study, cost_of_bonuses(study, new.values()))
         for submission, amount in new.items():
-            fields = {"amount": amount, "fee": _bonus_fee(study, amount), "message": message.strip(), "actor": actor}
-            ledger.plan(study, f"{occasion} {submission.pk}", Kind.BONUS, submission=submission, **fields)
+            _plan_bonus(study, f"{occasion} {submission.pk}", submission, amount, message.strip(), actor)
         total = money.text(money.total(new.values()), study.currency)
         return _sent_off(study, len(new), f"Planned bonuses of {total} in all for", actor)
 
@@ -138,39 +157,7 @@ def bonus_each(
 
 
 def cost_of_bonuses(study: Study, amounts: Iterable[Decimal]) -> Decimal:
-    return money.total(amount + _bonus_fee(study, amount) for amount in amounts)
-
-
-@dataclass(frozen=True)
-class Rate:
-    submissions: int
-    median_seconds: Decimal
-    topped_up: Decimal
-    """The most that top-ups have added to one reward."""
-    hourly: Decimal
-
-
-def real_rate(study: Study) -> Rate | None:
-    """The hourly rate at the median time, as marketplaces judge it. None until there are a few submissions."""
-    done = study.submissions.filter(
-        status__in=(Status.SUBMITTED, Status.APPROVED), finished=True, seconds__isnull=False
-    )
-    if len(times := [seconds or 0 for seconds in done.values_list("seconds", flat=True)]) < _ENOUGH_FOR_A_MEDIAN:
-        return None
-    seconds, added = max(Decimal(median(times)), Decimal(1)), max(_topped_up(study).values(), default=money.ZERO)
-    return Rate(len(times), seconds, added, money.rounded((budget.Terms.of(study).reward + added) * 3600 / seconds))
-
-
-def top_up_amounts(study: Study, hourly: Decimal) -> dict[Submission, Decimal]:
-    """What each approved submission still lacks of `hourly` at the median time."""
-    if (rate := real_rate(study)) is None:
-        return {}
-    due, given = (
-        money.rounded_up(hourly * rate.median_seconds / 3600) - budget.Terms.of(study).reward,
-        _topped_up(study),
-    )
-    approved = study.submissions.filter(status=Status.APPROVED, finished=True, worker__isnull=False)
-    return {s: lacking for s in approved if (lacking := due - given.get(s.pk, money.ZERO)) > 0}
+    return money.total(amount + budget.Terms.of(study).bonus_fee(amount) for amount in amounts)
 
 
 def top_up(study: Study, hourly: Decimal, expected_cost: Decimal, actor: str) -> int:
@@ -186,32 +173,93 @@ def top_up(study: Study, hourly: Decimal, expected_cost: Decimal, actor: str) ->
 
 
 def unpaid_work(study: Study) -> dict[Submission, Decimal]:
-    """Submissions that ended without a reward after some tasks were done, each with its share of the reward."""
-    ended = study.submissions.filter(status__in=(Status.TIMED_OUT, Status.RETURNED), worker__isnull=False)
-    paid = study.ledger.filter(key__startswith=UNPAID).exclude(state=State.CANCELLED).values("submission")
-    done = Q(
-        worker__assignments__study=study,
-        worker__assignments__submitted_at__isnull=False,
-        worker__assignments__imported=False,
-    )
-    with_work = ended.exclude(pk__in=paid).annotate(tasks=Count("worker__assignments", filter=done)).filter(tasks__gt=0)
-    reward, bundle = budget.Terms.of(study).reward, effort.planned_tasks(study)
-    return {s: min(reward, money.rounded_up(reward * s.tasks / bundle)) for s in with_work}
+    """What is owed for work that no ordinary approval will pay, such as by those who timed out."""
+    return balances.unpaid(study)
 
 
 def pay_unpaid_work(study: Study, submissions: Iterable[Submission], actor: str) -> int:
-    owed = unpaid_work(study)
-    return bonus(
-        study, {s: owed[s] for s in submissions if s in owed}, "For the tasks that you finished.", UNPAID, actor
-    )
+    """Settle these balances, whatever the budget.
 
-
-def _decide(study: Study, submissions: Iterable[Submission], kind: LedgerEntry.Kind, actor: str, **fields: Any) -> int:
+    Someone who finished and timed out may yet complete, so they are approved, which can happen only once. If such an
+    approval was cancelled, they get a bonus like the rest.
+    """
     with locked(study):
-        chosen = set(submissions).intersection(undecided(study))
-        for submission in sorted(chosen, key=lambda submission: submission.pk):
-            ledger.plan(study, _decision(submission), kind, submission=submission, actor=actor, **fields)
-        return _sent_off(study, len(chosen), "Approved" if kind == Kind.APPROVE else "Rejected", actor)
+        due = [balance for balance in balances.among(study, submissions) if balance.is_unpaid]
+        for balance in due:
+            whole = balance.submission.status == Status.TIMED_OUT and balance.owed == balance.reward
+            if whole and not balance.submission.entries.filter(kind=Kind.APPROVE).exists():
+                _pay_in_full(study, balance, actor)
+            else:
+                _pay_share(study, UNPAID, balance.submission, balance.owed, actor)
+        return _sent_off(study, len(due), "Paid for the unpaid work of", actor)
+
+
+def _pay_in_full(study: Study, balance: Balance, actor: str) -> bool:
+    """An approval pays the whole reward, so after a share the rest goes by bonus. Says whether any was left."""
+    submission = balance.submission
+    if balance.shares:
+        if (rest := balance.reward - balance.shares - balance.unexplained) > 0:
+            _pay_share(study, balances.IN_FULL, submission, rest, actor)
+        return rest > 0
+    detail = {ledger.AFTER_LEAVING: submission.status} if submission.status in Submission.LEFT else {}
+    fields = {"submission": submission, "actor": actor, "detail": detail, **ledger.price(study, 1, submission.hit)}
+    ledger.plan(study, _decision(submission), Kind.APPROVE, **fields)
+    return True
+
+
+def _pay_share(study: Study, occasion: str, submission: Submission, amount: Decimal, actor: str) -> None:
+    if budget.is_frozen(study):
+        raise budget.OverBudget("This may have been paid since the backup was made. Reconcile the study first.")
+    key = f"{occasion} {submission.pk}.{submission.entries.count()}"
+    _plan_bonus(study, key, submission, amount, "For the tasks that you finished.", actor)
+
+
+def _plan_bonus(study: Study, key: str, submission: Submission, amount: Decimal, message: str, actor: str) -> None:
+    """The caller has seen to the budget."""
+    fee = budget.Terms.of(study).bonus_fee(amount)
+    ledger.plan_debt(study, key, submission=submission, amount=amount, fee=fee, message=message, actor=actor)
+
+
+def _drop_needless(study: Study) -> None:
+    """The marketplace's news may have overtaken a payment that is only planned."""
+    planned = study.ledger.filter(Q(kind=Kind.APPROVE) | Q(key__startswith=UNPAID), state=State.PLANNED)
+    if not planned.exists():
+        return
+    with locked(study):
+        now = {balance.submission.pk: balance for balance in balances.of(study)}
+        for entry in planned.order_by("-pk"):
+            balance, row = now[entry.submission_id or 0], planned.filter(pk=entry.pk)
+            if entry.kind == Kind.APPROVE:
+                if balance.shares:
+                    ledger.cancel(row, "A bonus was paid for this work first.")
+                elif not entry.actor and (balance.submission.return_requested or balance.unexplained):
+                    ledger.cancel(row, "The submission was dealt with on the marketplace first.")
+            elif (excess := min(-balance.owed, entry.amount)) > 0:
+                balance.under_way -= excess
+                if rest := entry.amount - excess:
+                    row.update(amount=rest, fee=budget.Terms.of(study).bonus_fee(rest))
+                else:
+                    ledger.cancel(row, "This is no longer owed.")
+
+
+def _take_back_approvals(study: Study, submissions: Iterable[Submission]) -> list[Submission]:
+    """Those of them that still await a decision. Without an API, an approval is only on a list until it is pasted."""
+    chosen = [submission.pk for submission in submissions]
+    if study.recruiter_options.get("by_hand"):
+        listed = study.ledger.filter(kind=Kind.APPROVE, submission__in=chosen, submission__status=Status.SUBMITTED)
+        ledger.cancel(listed, "It was decided otherwise.")
+    return [submission for submission in undecided(study) if submission.pk in chosen]
+
+
+def _asked_back(study: Study) -> set[int]:
+    requests = study.ledger.filter(kind=Kind.RETURN).exclude(state=State.CANCELLED)
+    return set(requests.values_list("submission", flat=True))
+
+
+def _reason(message: str) -> str:
+    if not message.strip():
+        raise QaevalError("Give the reason. The worker will read it.")
+    return message.strip()
 
 
 def _decision(submission: Submission) -> str:
@@ -224,15 +272,3 @@ def _sent_off(study: Study, number: int, verb: str, actor: str) -> int:
         log(study, f"{verb} {count(number, 'submission')}.", actor)
         jobs.sync_soon(study)
     return number
-
-
-def _bonus_fee(study: Study, amount: Decimal) -> Decimal:
-    return money.rounded_up(amount * budget.Terms.of(study).bonus_fee_rate)
-
-
-def _topped_up(study: Study) -> dict[int, Decimal]:
-    given: dict[int, Decimal] = {}
-    top_ups = study.ledger.filter(key__startswith=TOP_UP).exclude(state=State.CANCELLED)
-    for submission, amount in top_ups.values_list("submission", "amount"):
-        given[submission] = given.get(submission, money.ZERO) + amount
-    return given

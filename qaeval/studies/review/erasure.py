@@ -9,13 +9,13 @@ from qaeval.studies.core import jobs
 from qaeval.studies.core.access import locked, log
 from qaeval.studies.crowd import counting
 from qaeval.studies.crowd.identities import ERASED, fingerprint
-from qaeval.studies.pay import payments
+from qaeval.studies.pay import balances, payments
 
 
 def erase(worker: Worker, actor: str) -> None:
     """Remove the worker's id, answers and signals from all of the team's studies, and reopen their places.
 
-    Finished work is still paid. The ledger keeps its amounts, and a fingerprint of the id keeps the person from
+    Their work is still paid. The ledger keeps its amounts, and a fingerprint of the id keeps the person from
     being given a second summary of a document.
     """
     took_part = Q(participations__worker=worker) | Q(assignments__worker=worker) | Q(submissions__worker=worker)
@@ -41,7 +41,8 @@ def forget_settled(study: Study) -> None:
         entries__state__in=LedgerEntry.OPEN
     )
     nameless = study.submissions.filter(worker=None).exclude(external_id__startswith=ERASED)
-    for submission in nameless.exclude(pk__in=nameless.filter(unsettled).values("pk")):
+    owed = [balance.submission.pk for balance in balances.of(study, worker=None) if balance.is_unpaid]
+    for submission in nameless.exclude(pk__in=nameless.filter(unsettled | Q(pk__in=owed)).values("pk")):
         submission.entries.update(message="", error="", external_id="", detail={})
         submission.external_id = fingerprint(submission.external_id)
         submission.save(update_fields=["external_id"])
@@ -49,8 +50,10 @@ def forget_settled(study: Study) -> None:
 
 def erase_in(study: Study, worker: Worker) -> None:
     work, theirs = study.assignments.filter(worker=worker), study.submissions.filter(worker=worker)
-    payments.approve(study, theirs.filter(finished=True), "")
-    theirs.update(worker=None, seconds=None)
+    for balance in balances.of(study, worker=worker):
+        theirs.filter(pk=balance.submission.pk).update(erased_tasks=balance.tasks)
+    if theirs.update(worker=None, seconds=None):
+        payments.approve_finished(study)
     forget_settled(study)
     study.staged_files.all().delete()  # One may hold their answers.
 

@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from qaeval import money
 from qaeval.errors import Missing
-from qaeval.models import Assignment, LedgerEntry, Study, Submission, Worker
+from qaeval.models import Assignment, Study, Submission, Worker
 from qaeval.phrases import listing
 from qaeval.studies.core import jobs
 from qaeval.studies.core.access import locked, log
 from qaeval.studies.crowd import signals
-from qaeval.studies.pay import payments
+from qaeval.studies.pay import balances
+from qaeval.studies.pay.balances import Balance
 
 
 @dataclass
@@ -28,6 +31,21 @@ class Row:
     pay: Counter[str] = field(default_factory=Counter)
     """How many submissions are in each state."""
     needs_decision: bool = False
+    balances: list[Balance] = field(default_factory=list)
+    """One for each submission."""
+
+    @property
+    def earned(self) -> Decimal:
+        return money.total(balance.earned for balance in self.balances)
+
+    @property
+    def paid(self) -> Decimal:
+        return money.total(balance.paid for balance in self.balances)
+
+    @property
+    def owed(self) -> Decimal:
+        """With what is on its way."""
+        return money.total(max(balance.earned - balance.paid, money.ZERO) for balance in self.balances)
 
     @property
     def signal_counts(self) -> list[tuple[str, int]]:
@@ -51,8 +69,9 @@ def chosen(study: Study, ids: Collection[int]) -> QuerySet[Worker]:
 
 
 def called(study: Study, names: Iterable[str]) -> list[int]:
-    """The ids of workers who are named as in exports: by pseudonym, or by the id that they took part under."""
-    ids = dict(of(study).values_list("pseudonym", "pk")) | dict(of(study).values_list("name", "pk"))
+    """The ids of workers who are named as in exports: by pseudonym, completion code or the id that they came with."""
+    ids = dict(study.participations.values_list("code", "worker"))
+    ids |= dict(of(study).values_list("pseudonym", "pk")) | dict(of(study).values_list("name", "pk"))
     try:
         return [ids[name] for name in names]
     except KeyError as error:
@@ -67,13 +86,38 @@ def work(study: Study, workers: Collection[int] = (), tasks: Collection[int] = (
     return _all_of(finished, tasks, "finished task") if tasks else finished
 
 
-def submissions(study: Study, workers: Collection[int]) -> list[Submission]:
-    return list(study.submissions.filter(worker__in=chosen(study, workers)).select_related("worker"))
+def submissions(
+    study: Study, workers: Collection[int], tasks: Collection[int] = (), ids: Collection[int] = ()
+) -> list[Submission]:
+    """These workers' submissions. With `tasks` or `ids`, only those that pay for these tasks or have these ids."""
+    theirs = study.submissions.filter(worker__in=chosen(study, workers))
+    if tasks or ids:
+        ticked = work(study, workers, tasks) if tasks else study.assignments.none()
+        behind = Q(assignment__in=ticked) | Q(hit=None, worker__in=ticked.values("worker"))
+        theirs = theirs.filter(behind | Q(pk__in=_all_of(theirs, ids, "such worker's submission")))
+    return list(theirs.select_related("worker"))
 
 
-def rows(study: Study) -> list[Row]:
-    """Those who wait for a decision come first, then the most flagged."""
-    found, flagged = {worker.pk: Row(worker) for worker in of(study)}, signals.of(study)
+def work_behind(study: Study, paying: QuerySet[Submission]) -> QuerySet[Assignment]:
+    """A HIT's submission pays for one task, and any other for its worker's bundle."""
+    bundles = Q(worker__in=paying.filter(hit=None, worker__isnull=False).values("worker"))
+    return study.assignments.filter(Q(submission__in=paying) | bundles, imported=False, submitted_at__isnull=False)
+
+
+def matching(study: Study, text: str) -> QuerySet[Worker]:
+    """Those whose id, pseudonym, completion code or submission id has this text in it."""
+    if not (text := text.replace("\x00", "").strip()):
+        return of(study)
+    by_code = study.participations.filter(code__icontains=text).values("worker")
+    by_submission = study.submissions.filter(external_id__icontains=text).values("worker")
+    return of(study).filter(
+        Q(name__icontains=text) | Q(pseudonym__icontains=text) | Q(pk__in=by_code) | Q(pk__in=by_submission)
+    )
+
+
+def rows(study: Study, search: str = "") -> list[Row]:
+    """Those who wait for a decision come first, then those who are owed, then the most flagged."""
+    found, flagged = {worker.pk: Row(worker) for worker in matching(study, search)}, signals.of(study)
     done = study.assignments.filter(Assignment.SUBMITTED, worker__in=list(found))
     for pk, worker, counted, exclusion, returned in done.values_list(
         "pk", "worker", "counted", "exclusion", "returned"
@@ -83,14 +127,17 @@ def rows(study: Study) -> list[Row]:
         row.excluded, row.returned = row.excluded + bool(exclusion), row.returned + returned
         row.signals.update(signal.kind for signal in flagged.get(pk, ()))
 
-    waiting, unpaid = set(payments.undecided(study)), payments.unpaid_work(study)
-    under_way = study.ledger.filter(state__in=LedgerEntry.OPEN, kind__in=("approve", "reject"))
-    deciding = dict(under_way.values_list("submission", "kind"))
-    for submission in study.submissions.filter(worker__in=list(found)):
+    for balance in balances.of(study, worker__in=list(found)):
+        submission = balance.submission
         row = found[submission.worker_id or 0]
-        row.pay[_pay_state(submission, deciding.get(submission.pk), submission in unpaid)] += 1
-        row.needs_decision |= submission in waiting and not submission.return_requested
-    return sorted(found.values(), key=lambda row: (not row.needs_decision, -row.signals.total()))
+        row.balances.append(balance)
+        row.pay[pay_state(balance)] += 1
+        waiting = submission.status == Submission.Status.SUBMITTED and not balance.decision
+        row.needs_decision |= waiting and not submission.return_requested
+    return sorted(
+        found.values(),
+        key=lambda row: (not row.needs_decision, not any(b.is_unpaid for b in row.balances), -row.signals.total()),
+    )
 
 
 def set_blocked(study: Study, workers: Iterable[Worker], blocked: bool, actor: str) -> int:
@@ -119,16 +166,10 @@ def _all_of(among: QuerySet[Any], ids: Collection[int], noun: str) -> QuerySet[A
     return found
 
 
-def _pay_state(submission: Submission, decision: str | None, unpaid: bool) -> str:
-    if decision:
-        return f"to {decision}"
-    state = submission.get_status_display().lower()
+def pay_state(balance: Balance) -> str:
+    submission, state = balance.submission, balance.submission.get_status_display().lower()
+    if balance.decision and submission.status in (Submission.Status.SUBMITTED, *Submission.LEFT):
+        return f"to {balance.decision}"
     if submission.status == Submission.Status.SUBMITTED:
-        return (
-            "asked to return"
-            if submission.return_requested
-            else state
-            if submission.finished
-            else f"{state}, unfinished"
-        )
-    return f"{state}, with unpaid work" if unpaid else state
+        state = "asked to return" if submission.return_requested else state + ", unfinished" * (not submission.finished)
+    return f"{state}, with unpaid work" if balance.is_unpaid else state
