@@ -11,7 +11,7 @@ from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Document, Participation, Study, System, Worker
 from qaeval.studies.core import sql
 from qaeval.studies.core.locking import turn
-from qaeval.studies.crowd import attention, slots
+from qaeval.studies.crowd import attention, bars, slots
 from qaeval.studies.crowd.identities import fingerprint
 
 _HANDED_TO = "study_id = %s AND worker_id = %s AND NOT imported"
@@ -42,8 +42,9 @@ def task_by_id(pk: int) -> Assignment | None:
 
 
 def is_barred(study: Study, name: str) -> bool:
-    """Whether this id was blocked, or is that of someone who withdrew."""
-    return _workers(study).filter(name__in=[name, fingerprint(name)], blocked=True).exists()
+    """Whether this id was blocked, has had all of its work here excluded, or is that of someone who withdrew."""
+    known = _workers(study).filter(name__in=[name, fingerprint(name)]).values_list("pk", flat=True)
+    return any(bars.holds(study, worker) for worker in known)
 
 
 def join(
@@ -76,17 +77,21 @@ def claim(
     """The worker's unfinished task, or else a new one, or None if there is nothing for them.
 
     With `document`, a worker who has a task on it gets that same task, even if it is finished or its place has gone.
+    Someone who is barred gets an unfinished task only while their lease on it lasts.
     """
     study, worker = participation.study, participation.worker_id
     with turn(study):
         # Two studies must not hand this worker the same document at the same moment.
-        [(blocked,)] = sql.run(f"SELECT blocked FROM qaeval_worker WHERE id = %s {sql.row_lock()}", worker)
+        barred = bars.holds(study, worker, lock=True)
         until = _lease_end(study) + grace
         for earlier in _earlier(study, worker, document):
             earlier.study = study
-            if _renew(study, earlier, until) or document:
+            if barred:
+                if earlier.is_submitted or is_held(earlier):
+                    return earlier
+            elif _renew(study, earlier, until) or document:
                 return earlier
-        if blocked or not study.is_open or _has_had_enough(participation):
+        if barred or not study.is_open or _has_had_enough(participation):
             return None
         slot = slots.choose(participation, document.pk if document else None)
         if slot is None:
@@ -137,7 +142,8 @@ def keep_alive(assignment: Assignment) -> None:
     if not is_held(assignment):
         with turn(study := assignment.study):
             assignment.refresh_from_db()
-            _renew(study, assignment, _lease_end(study))
+            if not bars.holds(study, assignment.worker_id):
+                _renew(study, assignment, _lease_end(study))
 
 
 def unfinished_task(participation: Participation) -> Assignment | None:
@@ -155,13 +161,13 @@ def has_work(participation: Participation) -> bool:
     if unfinished_task(participation):
         return True
     study = participation.study
-    if not study.is_open:
+    if not study.is_open or bars.holds(study, participation.worker_id):
         return False
     free = slots.free(study)
     for lapsed in _handed_to(study.pk, participation.worker_id).filter(submitted_at=None):
         if free.filter(document=lapsed.document_id, system=lapsed.system_id).exists():
             return True
-    if Worker.objects.get(pk=participation.worker_id).blocked or _has_had_enough(participation):
+    if _has_had_enough(participation):
         return False
     return slots.unseen(free, study, participation.worker_id).exists()
 

@@ -93,6 +93,12 @@ def give(slot: Slot, assignment: Assignment, *, held_until: datetime | None = No
     assignment.slot = slot
 
 
+def give_up(assignment: Assignment) -> None:
+    """Free the place that an unfinished task has, if any. The caller saves `assignment`."""
+    sql.run("UPDATE qaeval_slot SET held_until = NULL WHERE id = %s", assignment.slot_id)
+    assignment.slot = None
+
+
 def _emptiest(study: Study, worker: int, systems: list[int], lane: int | None, document: int | None) -> Slot | None:
     """The first of `unseen(free(study))` on these systems, and in this lane and on this document if they are given."""
     seen, whose = "qaeval_assignment WHERE worker_id = %s", [worker]

@@ -8,9 +8,11 @@ from django.utils import timezone
 from qaeval.models import Assignment, Study
 from qaeval.studies.core import sql
 from qaeval.studies.core.locking import turn
-from qaeval.studies.crowd import assigning, attention, slots
+from qaeval.studies.crowd import assigning, attention, bars, slots
 from qaeval.studies.marking import storing
 from qaeval.studies.marking.storing import Reply
+
+_OUTCOME = ("slot_id", "counted", "too_late", "exclusion", "submitted_at", "pastes", "away_seconds", "checks_failed")
 
 
 @dataclass(frozen=True)
@@ -26,27 +28,30 @@ def submit(assignment: Assignment, replies: Mapping[int, Reply], conduct: Conduc
     """Store a reply to each question, keyed by its id. Returns False, and changes nothing, the second time.
 
     The earliest submissions on a summary count. Later ones are kept as surplus, as is work that comes in after the
-    study closed and its lease ran out.
+    study closed and its lease ran out. A barred worker's task is stored as excluded, and its place is freed.
     """
     study = assignment.study
     with turn(study):
-        if not (study.is_open and _is_as_handed_out(assignment)):
+        as_handed_out, exclusion = _standing(assignment)
+        if not (study.is_open and as_handed_out):
             assignment.refresh_from_db()
             assignment.study = study
         if assignment.is_submitted:
             return False
         storing.store(assignment, replies)
         assignment.too_late = study.state == Study.State.CLOSED and not assigning.is_held(assignment)
-        if not (assignment.too_late or assignment.returned) and (slot := slots.for_submission(assignment)):
+        assignment.exclusion = exclusion
+        if exclusion:
+            slots.give_up(assignment)
+        elif not (assignment.too_late or assignment.returned) and (slot := slots.for_submission(assignment)):
             slots.give(slot, assignment, filled=True)
             assignment.counted = True
         conduct = conduct or Conduct()
         assignment.pastes, assignment.away_seconds = conduct.pastes, conduct.away_seconds
         assignment.checks_failed = attention.failures(assignment.checks, conduct.checks)
         assignment.submitted_at, assignment.draft = timezone.now(), {}
-        outcome = ("slot_id", "counted", "too_late", "submitted_at", "pastes", "away_seconds", "checks_failed")
-        changes = ", ".join(f"{column} = %s" for column in outcome)
-        values = (getattr(assignment, column) for column in outcome)
+        changes = ", ".join(f"{column} = %s" for column in _OUTCOME)
+        values = (getattr(assignment, column) for column in _OUTCOME)
         sql.run(f"UPDATE qaeval_assignment SET {changes}, draft = '{{}}' WHERE id = %s", *values, assignment.pk)
     return True
 
@@ -56,8 +61,16 @@ def save_draft(assignment: Assignment, fields: Mapping[str, str]) -> None:
     Assignment.objects.filter(pk=assignment.pk, submitted_at=None).update(draft=dict(fields))
 
 
-def _is_as_handed_out(assignment: Assignment) -> bool:
-    """Since it was read, the task may have been sent twice, been returned, or lost its place."""
-    same = "id = %s AND slot_id = %s AND returned = %s AND submitted_at IS NULL"
-    known = assignment.pk, assignment.slot_id, assignment.returned
-    return not assignment.is_submitted and bool(sql.run(f"SELECT id FROM qaeval_assignment WHERE {same}", *known))
+def _standing(assignment: Assignment) -> tuple[bool, str]:
+    """Whether the task is as it was read, and the reason to exclude it, if there is one.
+
+    Since it was read, the task may have been sent twice, been returned, or lost its place.
+    """
+    statement = f"""
+        SELECT task.slot_id = %s AND task.returned = %s AND task.submitted_at IS NULL, {bars.REASON}
+        FROM qaeval_assignment AS task JOIN qaeval_worker AS worker ON worker.id = task.worker_id WHERE task.id = %s
+    """
+    known = assignment.slot_id, assignment.returned, assignment.study_id, assignment.pk
+    for same, exclusion in sql.run(statement, *known):
+        return bool(same) and not assignment.is_submitted, exclusion
+    return False, ""
