@@ -71,6 +71,10 @@ class AnswerForm:
         """An attention check is never pointed out: noticing it is the test."""
         return [item for item in self if item.error]
 
+    @property
+    def is_blank(self) -> bool:
+        return all(item.reply == Reply() for item in (*self, *self.checks))
+
     def replies(self) -> dict[int, Reply]:
         return {pk: item.reply for pk, item in self.items.items()}
 

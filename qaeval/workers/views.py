@@ -5,7 +5,8 @@ from contextlib import nullcontext
 from functools import lru_cache
 from typing import Any, ClassVar
 
-from csp.decorators import csp_replace
+from csp.constants import SELF
+from csp.decorators import csp_replace, csp_update
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
@@ -21,7 +22,7 @@ from qaeval.studies.core import locking, sql
 from qaeval.studies.crowd import assigning, submitting
 from qaeval.studies.marking import storing
 from qaeval.studies.material import effort, presentation
-from qaeval.workers import practice, tokens
+from qaeval.workers import drafts, practice, tokens
 from qaeval.workers.forms import LONGEST_ANSWER, AnswerForm
 
 _HEADERS = {"Cache-Control": "no-store", "X-Robots-Tag": "noindex"}
@@ -41,6 +42,7 @@ worker whose post is blocked is not paid.
 def page(request: HttpRequest, template: str, study: Study | None, status: int = 200, **context: Any) -> HttpResponse:
     """Workers must not learn which system wrote a summary, so templates get only the study's public texts."""
     public = {name: getattr(study, name) for name in ("title", "consent", "instructions", "simulated") if study}
+    context["forget"] = drafts.forgotten(request)
     return HttpResponse(render_to_string(template, public | context), status=status)
 
 
@@ -48,10 +50,19 @@ def notice(request: HttpRequest, study: Study | None, heading: str, text: str, s
     return page(request, "workers/notice.html", study, status, heading=heading, text=text)
 
 
+def why_not_open(study: Study) -> tuple[str, str]:
+    """A heading and a text for someone who can't join: the study's state, or else that they are barred."""
+    return _NOT_OPEN.get(study.state, ("This study isn't open to you", "Thank you for your interest."))
+
+
 def not_open(request: HttpRequest, study: Study, advice: str = "") -> HttpResponse:
-    """Why someone can't join: the study's state, or else that they are barred."""
-    heading, text = _NOT_OPEN.get(study.state, ("This study isn't open to you", "Thank you for your interest."))
+    heading, text = why_not_open(study)
     return notice(request, study, heading, advice or text)
+
+
+def declined(request: HttpRequest, study: Study, advice: str) -> HttpResponse:
+    """Where the consent page's `?declined` leads, unless the page is given a `decline_url`."""
+    return page(request, "workers/declined.html", study, advice=advice)
 
 
 def task_page(request: HttpRequest, study: Study, summary: Summary, form: AnswerForm, **context: Any) -> HttpResponse:
@@ -100,16 +111,23 @@ class WorkerView(View):
 class EntryView(WorkerView):
     """Where a marketplace sends its workers. The consent form posts back to the same address."""
 
+    after_declining: ClassVar[str] = "Please return this study on the site that sent you here."
+
     def enter(self, study: Study, *, consenting: bool) -> HttpResponse:
         raise NotImplementedError
 
     def get(self, request: HttpRequest, key: str) -> HttpResponse:
-        return self.enter(self.study_for(key), consenting=False)
+        study = self.study_for(key)
+        if "declined" in request.GET:
+            return declined(request, study, self.after_declining)
+        return self.enter(study, consenting=False)
 
     def post(self, request: HttpRequest, key: str) -> HttpResponse:
         return self.enter(self.study_for(key), consenting=True)
 
 
+# worker.js sends a draft back here if the browser can't keep it.
+@method_decorator(csp_update({"connect-src": [SELF]}), name="dispatch")
 class TaskView(WorkerView):
     """One summary with its questions. A recruiter says where the worker goes afterwards."""
 
@@ -119,19 +137,29 @@ class TaskView(WorkerView):
     def finished(self, assignment: Assignment, *, just_now: bool) -> HttpResponse:
         raise NotImplementedError
 
+    def stopped(self, assignment: Assignment) -> HttpResponse:
+        """For a view that `can_stop`. The task may or may not be submitted."""
+        raise NotImplementedError
+
     def get(self, request: HttpRequest, token: str) -> HttpResponse:
         assignment = self._assignment(token)
         if assignment.is_submitted:
-            return self.finished(assignment, just_now=False)
+            return self._finished(assignment, just_now=False)
         assigning.keep_alive(assignment)
         if assigning.needs_practice(assignment):
-            return practice_page(request, assignment.study, practice.form({}))
+            return self._practice_page(assignment, practice.form({}))
         return self._page(assignment, _form(assignment, assignment.draft), saved="saved" in request.GET)
 
     def post(self, request: HttpRequest, token: str) -> HttpResponse:
         assignment = self._assignment(token)
+        if self.can_stop and request.POST.get("then") == "leave":
+            self._keep_draft(assignment)
+            return self.stopped(assignment)
+        if request.POST.get("then") == "keep":
+            self._keep_draft(assignment)
+            return HttpResponse(status=204)
         if assignment.is_submitted:
-            return self.finished(assignment, just_now=False)
+            return self._finished(assignment, just_now=False)
         if "practice" in request.POST or assigning.needs_practice(assignment):
             return self._practise(assignment, practice.form(request.POST))
         form = _form(assignment, request.POST)
@@ -143,13 +171,28 @@ class TaskView(WorkerView):
             return self._page(assignment, form, checked=True)
         # Where the next task follows, claiming it shares the submission's wait for the disk.
         with locking.turn(assignment.study) if self.offers_more else nullcontext():
-            return self.finished(assignment, just_now=submitting.submit(assignment, form.replies(), form.conduct))
+            return self._finished(assignment, just_now=submitting.submit(assignment, form.replies(), form.conduct))
+
+    def _finished(self, assignment: Assignment, *, just_now: bool) -> HttpResponse:
+        drafts.forget(self.request, [assignment.pk])
+        return drafts.forget_on_leaving(self.request, self.finished(assignment, just_now=just_now))
+
+    def _keep_draft(self, assignment: Assignment) -> None:
+        form = _form(assignment, self.request.POST)
+        # A blank form may be an old page, which mustn't wipe a draft.
+        if not (form.is_blank or "practice" in self.request.POST):
+            submitting.save_draft(assignment, form.draft())
 
     def _practise(self, assignment: Assignment, form: AnswerForm) -> HttpResponse:
         if form.faulty:
-            return practice_page(self.request, assignment.study, form, checked=True)
+            return self._practice_page(assignment, form, checked=True)
         assigning.note_practice(assignment)
+        drafts.forget(self.request, [assignment.pk], "practice")
         return page(self.request, "workers/feedback.html", assignment.study, feedback=practice.feedback(form))
+
+    def _practice_page(self, assignment: Assignment, form: AnswerForm, **context: Any) -> HttpResponse:
+        context |= {"keep": drafts.label(assignment, "practice"), "can_leave": self.can_stop}
+        return practice_page(self.request, assignment.study, form, **context)
 
     def _assignment(self, token: str) -> Assignment:
         if assignment := assigning.task_by_id(int(tokens.unsign(f"task.{self.recruiter}", token))):
@@ -162,10 +205,13 @@ class TaskView(WorkerView):
         [summary] = sql.objects(
             Summary, "document_id = %s AND system_id = %s", *place, columns="id, document_id, sentences, shown"
         )
+        context |= {"keep": drafts.label(assignment), "can_leave": self.can_stop}
         if self.offers_more:
+            drafts.forget(self.request, done := assigning.finished_tasks(study, assignment.worker_id))
             most = _planned_tasks(study, study.public_key, study.tasks_per_worker)
-            number = min(assigning.tasks_done(study, assignment.worker_id) + 1, most)
+            number = min(len(done) + 1, most)
             context |= {
+                "has_code": bool(done),
                 "number": number,
                 "most": most,
                 "more": number < most,

@@ -16,8 +16,18 @@ from qaeval.phrases import count
 from qaeval.safety import rates
 from qaeval.safety.addresses import client_address
 from qaeval.studies.crowd import assigning, slots
-from qaeval.workers import tokens
-from qaeval.workers.views import TaskView, WorkerView, not_open, notice, page, see_other, task_url
+from qaeval.workers import drafts, tokens
+from qaeval.workers.views import (
+    TaskView,
+    WorkerView,
+    declined,
+    not_open,
+    notice,
+    page,
+    see_other,
+    task_url,
+    why_not_open,
+)
 
 # Braces mean that a platform didn't fill in its placeholder, which would give everybody the same id.
 _ID = re.compile(r"[^\x00-\x1f{}]{1,200}")
@@ -38,22 +48,14 @@ class Join(WorkerView):
 
     def get(self, request: HttpRequest, key: str) -> HttpResponse:
         study = self.study_for(key)
+        if "declined" in request.GET:
+            return declined(request, study, "You can close this page.")
         name = request.GET.get("worker", "").strip()
         if name and not _ID.fullmatch(name):
             return self._bad_id(study)
-        ask_id = not name and bool(study.recruiter_options.get("require_id"))
-        visitor = "" if name or ask_id else self._visitor(request.COOKIES.get(_COOKIE, ""))
-        if participation := assigning.participation_of(study, name or visitor):
-            return _onward(participation, assigning.unfinished_task(participation))
-        if not study.is_open or assigning.is_barred(study, name or visitor):
-            return not_open(request, study)
-        if not slots.any_free(study):
-            some_held = study.slots.filter(filled=False).exists()
-            later = " Some may become free again, so do try later." if some_held else ""
-            return notice(request, study, "There is no work left", "Other people have taken every task." + later)
+        visitor = "" if name or self._asks_id(study) else self._visitor(request.COOKIES.get(_COOKIE, ""))
         # The form carries the anonymous id, so a double click on its button makes one worker.
-        signed = tokens.sign("visitor", visitor) if visitor else ""
-        return page(request, "workers/consent.html", study, ask_id=ask_id, visitor=signed, counts=_is_limited(study))
+        return self._greet(study, name or visitor, tokens.sign("visitor", visitor) if visitor else "")
 
     def post(self, request: HttpRequest, key: str) -> HttpResponse:
         study = self.study_for(key)
@@ -63,18 +65,49 @@ class Join(WorkerView):
             name = self._visitor(request.POST.get("visitor", ""))
         if not _ID.fullmatch(name):
             return self._bad_id(study)
+        if "returning" in request.POST:
+            return self._greet(study, name)
+        # The consent page may be old, and a mistyped id shouldn't join a study that has filled up since.
+        if self._asks_id(study) and not slots.any_free(study) and not assigning.participation_of(study, name):
+            return self._greet(study, name)
         try:
             participation = assigning.join(study, name, anonymous=anonymous, admit_stranger=lambda: self._admit(study))
         except Crowded as crowded:
             return self._come_back_later(study, crowded.seconds)
         except QaevalError:
-            return not_open(request, study)
+            return self._not_open(study, name)
         response = _onward(participation, assigning.claim(participation))
         if anonymous:
             # Nothing needs this cookie. Where it is kept, someone who opens the link again is still the same worker.
             signed, path = tokens.sign("visitor", name), request.path.removesuffix(f"{key}/")
             response.set_cookie(_COOKIE, signed, max_age=timedelta(days=90), path=path, httponly=True, samesite="Lax")
         return response
+
+    def _greet(self, study: Study, name: str, visitor: str = "") -> HttpResponse:
+        """Back to where they were, to the consent page, or away. Nothing is stored."""
+        if participation := assigning.participation_of(study, name):
+            return _onward(participation, assigning.unfinished_task(participation))
+        if not study.is_open or assigning.is_barred(study, name):
+            return self._not_open(study, name)
+        if not slots.any_free(study):
+            some_held = study.slots.filter(filled=False).exists()
+            later = " Some may become free again, so do try later." if some_held else ""
+            return self._turn_away(study, name, "There is no work left", "Other people have taken every task." + later)
+        context = {"ask_id": self._asks_id(study), "visitor": visitor, "counts": _is_limited(study)}
+        return page(self.request, "workers/consent.html", study, 200, **context)
+
+    def _not_open(self, study: Study, name: str) -> HttpResponse:
+        """Someone whom an open study refuses is barred, and isn't invited to try another id."""
+        return not_open(self.request, study) if study.is_open else self._turn_away(study, name, *why_not_open(study))
+
+    def _turn_away(self, study: Study, name: str, heading: str, text: str) -> HttpResponse:
+        """Where ids are typed, this is also the way back for those who have taken part."""
+        if self._asks_id(study):
+            return page(self.request, "recruiters/link/shut.html", study, heading=heading, text=text, unknown=name)
+        return notice(self.request, study, heading, text)
+
+    def _asks_id(self, study: Study) -> bool:
+        return bool(study.recruiter_options.get("require_id")) and not self.request.GET.get("worker", "").strip()
 
     def _admit(self, study: Study) -> None:
         key = f"join {study.pk} {client_address(self.request)}"
@@ -105,12 +138,17 @@ class Task(TaskView):
     offers_more = can_stop = True
 
     def finished(self, assignment: Assignment, *, just_now: bool) -> HttpResponse:
-        participation = assigning.participation_behind(assignment)
         if self.request.POST.get("then") == "stop":
-            return _onward(participation, None)
+            return self.stopped(assignment)
+        participation = assigning.participation_behind(assignment)
         if just_now:
             return _onward(participation, assigning.claim(participation))
         return _onward(participation, assigning.unfinished_task(participation))
+
+    def stopped(self, assignment: Assignment) -> HttpResponse:
+        participation = assigning.participation_behind(assignment)
+        assigning.stop(participation)
+        return see_other(_status_url(participation) + "?stopped")
 
 
 class Status(WorkerView):
@@ -121,12 +159,13 @@ class Status(WorkerView):
     def get(self, request: HttpRequest, token: str) -> HttpResponse:
         participation = self._participation(token)
         study = participation.study
-        done = assigning.tasks_done(study, participation.worker_id)
+        drafts.forget(request, done := assigning.finished_tasks(study, participation.worker_id))
         return page(
             request,
             "recruiters/link/status.html",
             study,
-            done=done,
+            done=len(done),
+            stopped="stopped" in request.GET,
             code=participation.code if done else "",
             more=assigning.has_work(participation),
             paused=study.state == Study.State.PAUSED,
@@ -145,4 +184,8 @@ def _is_limited(study: Study) -> bool:
 
 
 def _onward(participation: Participation, task: Assignment | None) -> HttpResponse:
-    return see_other(task_url(task) if task else reverse("link:status", args=[tokens.sign("status", participation.pk)]))
+    return see_other(task_url(task) if task else _status_url(participation))
+
+
+def _status_url(participation: Participation) -> str:
+    return reverse("link:status", args=[tokens.sign("status", participation.pk)])

@@ -18,6 +18,7 @@ _RETURN = "Please return this HIT. That does not affect your approval rate."
 @leaves_by_post
 class Enter(EntryView):
     recruiter = "mturk"
+    after_declining = _RETURN
 
     def enter(self, study: Study, *, consenting: bool) -> HttpResponse:
         request = self.request

@@ -1,38 +1,78 @@
 // Comforts only: every page works without this file.
 "use strict";
 
+const PREFIX = "qaeval-typed:";
+const KEPT_FOR = 14 * 24 * 3600 * 1000;
+const attempt = (action) => {
+  try {
+    return action();
+  } catch {
+    return null;
+  }
+};
+const read = (key) => attempt(() => JSON.parse(localStorage.getItem(key)));
+
+const form = document.querySelector("form[data-keep]");
+const key = form && PREFIX + form.dataset.keep;
+
+// Typing is dropped only when the server says that it has the answers or a newer draft: a submission can get lost.
+const nameOf = (stored) => stored?.split(":")[1];
+const finished = (document.body.dataset.forget ?? "").split(" ");
+const isOutdated = (stored) => finished.includes(nameOf(stored)) || (nameOf(stored) === nameOf(key) && stored !== key);
+for (const stored of attempt(() => Object.keys(localStorage)) ?? []) {
+  if (stored.startsWith(PREFIX) && (isOutdated(stored) || !(Date.now() - read(stored)?.at < KEPT_FOR))) {
+    localStorage.removeItem(stored);
+  }
+}
+if (finished.includes(history.state?.name)) history.replaceState(null, "");
+
 document.querySelector("form[data-send]")?.submit();
 
-// Keep typed text across a reload. It stays in the browser. A cross-site frame may be denied storage,
-// so a copy goes into the history entry.
-const form = document.querySelector("form[data-keep]");
+// Keep typed text in the browser until then. A cross-site frame may be denied storage. There the history entry
+// carries the text across a reload, and a draft goes to the server when the worker leaves the page.
 if (form) {
-  const key = `qaeval:${form.dataset.keep}:${location.pathname}`;
   const fields = [...form.querySelectorAll("input")];
   const valueOf = (field) => (field.type === "checkbox" ? "checked" : "value");
-  const attempt = (action) => {
-    try {
-      return action();
-    } catch {
-      return null;
+
+  const show = (kept) => {
+    for (const field of fields) {
+      if (kept?.typed && field.name in kept.typed) field[valueOf(field)] = kept.typed[field.name];
     }
   };
+  show(history.state?.name === nameOf(key) ? history.state : read(key));
 
-  const kept = attempt(() => JSON.parse(sessionStorage.getItem(key))) ?? history.state?.[key];
-  for (const field of fields) {
-    if (kept && field.name in kept) field[valueOf(field)] = kept[field.name];
-  }
-
+  // A second tab on the same task follows the first, or it would overwrite newer typing with its own.
+  let sentElsewhere = false;
+  addEventListener("storage", (event) => {
+    if (event.key !== key) return;
+    sentElsewhere = event.newValue === null;
+    show(read(key));
+  });
+  let denied = false;
   const keep = () => {
+    if (sentElsewhere) return;
     const typed = Object.fromEntries(fields.map((field) => [field.name, field[valueOf(field)]]));
-    attempt(() => sessionStorage.setItem(key, JSON.stringify(typed)));
-    attempt(() => history.replaceState({ [key]: typed }, ""));
+    try {
+      localStorage.setItem(key, JSON.stringify({ at: Date.now(), typed }));
+    } catch {
+      denied = true;
+      attempt(() => history.replaceState({ name: nameOf(key), typed }, ""));
+    }
   };
+  let unsent = false;
   form.addEventListener("input", ({ target }) => {
     const unsaid = target.closest(".item").querySelector("[type=checkbox]");
     if (unsaid && target.type === "text" && target.value) unsaid.checked = false;
     keep();
+    unsent = denied && !form.elements.practice;
   });
+  form.addEventListener("submit", () => (unsent = false));
+  const sendDraft = () => {
+    if (!unsent) return;
+    unsent = !navigator.sendBeacon(form.action, new URLSearchParams([...new FormData(form), ["then", "keep"]]));
+  };
+  addEventListener("pagehide", sendDraft);
+  document.addEventListener("visibilitychange", sendDraft);
 
   // Two counts go with the answers, as the consent page says. What was pasted or typed elsewhere is never read.
   const add = (name, number) => {

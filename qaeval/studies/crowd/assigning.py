@@ -146,14 +146,26 @@ def keep_alive(assignment: Assignment) -> None:
                 _renew(study, assignment, _lease_end(study))
 
 
+def stop(participation: Participation) -> None:
+    """Free every place that the worker holds. `claim` gives them the same task again if its summary still has room."""
+    with turn(study := participation.study):
+        mine = _handed_to(study.pk, participation.worker_id)
+        study.slots.filter(filled=False, assignment__in=mine).update(held_until=None)
+
+
 def unfinished_task(participation: Participation) -> Assignment | None:
     mine = _handed_to(participation.study_id, participation.worker_id)
     return mine.select_related("study").filter(submitted_at=None, slot__held_until__gt=timezone.now()).first()
 
 
+def finished_tasks(study: Study, worker_id: int) -> list[int]:
+    """Their ids, the latest last."""
+    done = f"SELECT id FROM qaeval_assignment WHERE {_HANDED_TO} AND submitted_at IS NOT NULL ORDER BY submitted_at"
+    return [pk for (pk,) in sql.run(done, study.pk, worker_id)]
+
+
 def tasks_done(study: Study, worker_id: int) -> int:
-    done = f"SELECT id FROM qaeval_assignment WHERE {_HANDED_TO} AND submitted_at IS NOT NULL"
-    return len(sql.run(done, study.pk, worker_id))
+    return len(finished_tasks(study, worker_id))
 
 
 def has_work(participation: Participation) -> bool:

@@ -58,7 +58,8 @@ def submit(assignment: Assignment, replies: Mapping[int, Reply], conduct: Conduc
 
 def save_draft(assignment: Assignment, fields: Mapping[str, str]) -> None:
     """Keep what a worker sent but has not finished, so that the page can show it again."""
-    Assignment.objects.filter(pk=assignment.pk, submitted_at=None).update(draft=dict(fields))
+    assignment.draft = dict(fields)
+    Assignment.objects.filter(pk=assignment.pk, submitted_at=None).update(draft=assignment.draft)
 
 
 def _standing(assignment: Assignment) -> tuple[bool, str]:
