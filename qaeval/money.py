@@ -1,7 +1,10 @@
 """Amounts of money: always a Decimal, and always beside a currency."""
 
+import re
 from collections.abc import Iterable
 from decimal import ROUND_CEILING, ROUND_HALF_UP, Decimal
+
+from qaeval.errors import QaevalError
 
 CENT = Decimal("0.01")
 ZERO = Decimal("0.00")
@@ -35,3 +38,9 @@ def total(amounts: Iterable[Decimal]) -> Decimal:
 
 def text(amount: Decimal, currency: str) -> str:
     return f"{SYMBOLS.get(currency, currency + ' ')}{rounded(amount):,}"
+
+
+def typed_amount(text: str) -> Decimal:
+    if not re.fullmatch(r"\d{1,8}([.,]\d{1,2})?", text.strip()):
+        raise QaevalError("Give an amount such as 1.50, with no currency sign.")
+    return rounded(Decimal(text.strip().replace(",", ".")))

@@ -6,7 +6,8 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from qaeval.admin.base import StudyPage, page_url
+from qaeval.admin.base import page_url
+from qaeval.admin.running.actions import MarketplacePage
 from qaeval.errors import QaevalError
 from qaeval.models import Job, Question
 from qaeval.recruiters import registry
@@ -17,7 +18,7 @@ from qaeval.studies.crowd import progress
 from qaeval.studies.lifecycle import checks, configuration, lifecycle, steps
 
 
-class Overview(StudyPage):
+class Overview(MarketplacePage):
     name = "change"
     template = "overview"
 
@@ -38,6 +39,7 @@ class Overview(StudyPage):
             context |= {
                 "recruiter": recruiter,
                 "status": recruiter.status(study),
+                "actions": self.due_actions(on_overview=True),
                 "worker_url": url,
                 "local_only": "//127.0.0.1" in url or "//localhost" in url,
                 "sync": study.jobs.filter(kind=Job.Kind.SYNC).first(),

@@ -12,6 +12,7 @@ from qaeval.models import Job, Study
 from qaeval.phrases import count
 from qaeval.recruiters import registry
 from qaeval.runtime import first_use, services
+from qaeval.studies.core.jobs import sync_soon
 from qaeval.studies.material import generation
 from qaeval.studies.publishing import exports
 from qaeval.studies.results import caveats, results
@@ -43,6 +44,11 @@ def tell_marketplace(study: Study, job: Job | None) -> list[str]:
             wait([job], "Syncing with the marketplace")
         study.refresh_from_db()
     return registry.status(study)
+
+
+def carry_out_payments(study: Study) -> list[str]:
+    """Without the API they stay on the list to paste."""
+    return tell_marketplace(study, sync_soon(study))
 
 
 def print_scores(study: Study) -> None:

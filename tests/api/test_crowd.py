@@ -111,7 +111,7 @@ def test_approvals_rejections_returns_and_bonuses_reach_the_marketplace_once(pay
 def test_a_top_up_needs_its_cost_agreed_and_room_in_the_budget(payer, paid, crowd):
     ok(payer.post(PAID + "pay/approve/", {"workers": worker_ids(payer)}), 202)
     money, quote = ok(payer.get(PAID + "money/")), ok(payer.get(PAID + "money/top-up/"))
-    assert (money["rate"]["hourly"], money["paid"], quote["submissions"]) == ("3.00", "2.01", 3)
+    assert (money["rate"]["hourly"], money["paid"], quote["submissions"]) == ("3.00", "2.00", 3)
     top_up = {"hourly": quote["hourly"], "agreed_cost": quote["cost"]}
     assert "cost has changed" in failure(payer.post(PAID + "money/top-up/", top_up | {"agreed_cost": "1"}))[2]
     ok(payer.put(PAID + "money/budget/", {"budget": money["committed"]}))
@@ -131,6 +131,8 @@ def test_without_prolifics_api_its_export_is_read_and_a_person_settles_the_ledge
     text = f"Submission id,Participant id,Status,Completion code\n{crowd.name(9)},{crowd.name(1)},APPROVED,{code}"
     file = {"file": SimpleUploadedFile("export.csv", text.encode())}
     assert ok(api.post(STUDY + "money/prolific-export/", file, format="multipart"))["notes"] == ["Read 1 submission."]
+    [worker] = [row["id"] for row in ok(api.get(STUDY + "workers/"))["results"]]
+    ok(api.post(STUDY + "pay/bonus/", {"workers": [worker], "amount": "0.10", "message": "Thanks.", "occasion": "a"}))
     [entry] = ok(api.get(STUDY + "ledger/?state=planned"))["results"]
     ok(api.post(STUDY + f"ledger/{entry['id']}/decide/", {"outcome": entry["choices"][0]}))
     assert ok(api.get(STUDY + "ledger/?state=planned"))["count"] == 0

@@ -71,7 +71,7 @@ def test_no_fault_publishes_or_pays_twice(crowd, fault):
     assert sync(study, 2) == ""
     assert (len(crowd.listings()), crowd.places(), work.rewards) == (1, 3, 1)
     assert crowd.standin.faults.planned == []
-    assert set(study.ledger.values_list("state", flat=True)) == {"done"}
+    assert (ledger.open_entries(study).count(), ledger.places_bought(study).total()) == (0, 3)
 
 
 @pytest.mark.parametrize("fault", ["throttle", "lost", "timeout"])

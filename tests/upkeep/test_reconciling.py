@@ -60,8 +60,9 @@ def test_approvals_top_ups_and_places_from_after_the_backup_are_not_paid_for_aga
     study = restore(file)
     registry.request_sync(study)
     assert (study.state, crowd.start(9)) == ("paused", None)
+    assert top_up(study) == 0
     with pytest.raises(budget.OverBudget):
-        top_up(study)
+        payments.bonus_each(study, study.submissions.all(), Decimal(1), "Thank you.", "gift", "")
     call_command("reconcile", "study")
     study.refresh_from_db()
     assert (top_up(study), study.budget, budget.spending(study)) == (0, 20, spent)

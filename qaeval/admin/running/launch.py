@@ -77,7 +77,9 @@ class Launch(StudyPage):
             self.offer = {"quote": quote, "chosen": recruiter, "choices": choices}
             return self.show()
         registry.launch(self.study, *arguments, actor=self.actor, agreed_cost=agreed_cost)
-        messages.success(self.request, "Launched.")
+        self.study.refresh_from_db()
+        if not self.study.is_draft:  # Or else the marketplace has refused it already, and the next page says why.
+            messages.success(self.request, "Launched.")
         return redirect(self.url("change"))
 
 

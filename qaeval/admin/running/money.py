@@ -1,9 +1,5 @@
 """What a study has spent, the real hourly rate, and the ledger."""
 
-import re
-from collections.abc import Callable
-from decimal import Decimal
-from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -11,23 +7,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from qaeval import money
-from qaeval.admin.base import StudyPage
+from qaeval.admin.running.actions import MarketplacePage
 from qaeval.errors import QaevalError
 from qaeval.models import Job, LedgerEntry
+from qaeval.money import typed_amount
 from qaeval.phrases import count
 from qaeval.recruiters import reconciling, registry
-from qaeval.recruiters.base import Action
 from qaeval.recruiters.quotes import MINIMUM_HOURLY, RECOMMENDED_HOURLY
-from qaeval.studies.pay import budget, ledger, payments
+from qaeval.studies.pay import balances, budget, ledger, payments
 
 
-def typed_amount(text: str) -> Decimal:
-    if not re.fullmatch(r"\d{1,8}([.,]\d{1,2})?", text.strip()):
-        raise QaevalError("Give an amount such as 1.50, with no currency sign.")
-    return money.rounded(Decimal(text.strip().replace(",", ".")))
-
-
-class Money(StudyPage):
+class Money(MarketplacePage):
     name = "money"
 
     def get(self, request: HttpRequest) -> HttpResponse:
@@ -42,12 +32,13 @@ class Money(StudyPage):
         return self._rates() | {
             "sign": money.SYMBOLS[study.currency],
             "spending": budget.spending(study),
+            "owed": balances.outstanding(study),
             "waiting": sorted(waiting, key=lambda pair: pair[0].state != LedgerEntry.State.UNCLEAR)[:100],
             "page": self.paged(entries.order_by("-pk")),
             "marketplace": marketplace,
             "by_hand": not marketplace.syncs(study),
             "to_paste": marketplace.to_paste(study),
-            "actions": [action for action in marketplace.actions if action.is_due(study)],
+            "actions": self.due_actions(on_overview=False),
             "held": budget.can_reconcile(study),
             "reconciling": reconciling.REQUESTED_BY in study.recruiter_options,
             "sync": study.jobs.filter(kind=Job.Kind.SYNC).first(),
@@ -65,7 +56,7 @@ class Money(StudyPage):
             "median_minutes": rate and rate.median_seconds / 60,
             "minimum": MINIMUM_HOURLY[study.currency],
             "target": target,
-            "top_ups": len(amounts),
+            "top_ups": amounts.items(),
             "top_up_cost": payments.cost_of_bonuses(study, amounts.values()),
         }
 
@@ -87,11 +78,3 @@ class Money(StudyPage):
     def do_reconcile(self) -> None:
         reconciling.request(self.study, self.actor)
         messages.success(self.request, "Asking the marketplace what was paid. The study's log will have the result.")
-
-    def handler(self, name: str) -> Callable[[], HttpResponse | None] | None:
-        own = next((action for action in registry.ACTIONS if action.name == name), None)
-        return partial(self._act, own) if own else super().handler(name)
-
-    def _act(self, action: Action) -> None:
-        for note in registry.act(self.study, action, self.actor, self.uploaded() if action.takes_file else None):
-            messages.success(self.request, note)

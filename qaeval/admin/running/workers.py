@@ -1,6 +1,8 @@
 """Reviewing workers. These pages show no system, summary or score, so that decisions are blind to them."""
 
 import secrets
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -9,61 +11,66 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from qaeval import money
 from qaeval.admin.base import StudyPage
-from qaeval.admin.running.money import typed_amount
 from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Submission, Worker
 from qaeval.phrases import count
 from qaeval.recruiters import registry
 from qaeval.studies.crowd import counting, signals
-from qaeval.studies.pay import payments
+from qaeval.studies.pay import balances, payments, previews
 from qaeval.studies.review import erasure, people
+
+_RESENT = ("action", "ticked", "submission", "message", "category", "amount", "occasion")
 
 
 class Workers(StudyPage):
     """All workers, or with an id the one and their tasks. An action applies to the ticked workers, or tasks."""
 
     name = "workers"
+    offer: dict[str, Any] = {}
 
     def context(self) -> dict[str, Any]:
-        context = {
+        context = self.offer | {
             "recruiter": None if self.study.is_draft else registry.of(self.study),
             "occasion": self.request.POST.get("occasion") or secrets.token_hex(8),
+            "sign": money.SYMBOLS.get(self.study.currency),
             "typed": self.request.POST,
-            "ticked": [int(pk) for pk in self.request.POST.getlist("ticked") if pk.isdecimal()],
+            "ticked": self._ids("ticked"),
+            "ticked_submissions": self._ids("submission"),
         }
         if not self.item:
-            return context | {"page": Paginator(people.rows(self.study), 100).get_page(self.request.GET.get("page"))}
+            rows = people.rows(self.study, search := self.request.GET.get("search", ""))
+            return context | {"search": search, "page": Paginator(rows, 100).get_page(self.request.GET.get("page"))}
         worker, flagged = get_object_or_404(people.of(self.study), pk=self.item), signals.of(self.study)
         work = people.work(self.study, [worker.pk]).prefetch_related("answers__question")
         return context | {
             "worker": worker,
             "tasks": [(assignment, flagged.get(assignment.pk, ())) for assignment in work],
-            "submissions": self.study.submissions.filter(worker=worker),
+            "code": self.study.participations.filter(worker=worker).values_list("code", flat=True).first(),
+            "balances": [(balance, people.pay_state(balance)) for balance in balances.of(self.study, worker=worker)],
         }
 
-    def do_approve(self) -> None:
-        self._report("Approving", payments.approve(self.study, self._submissions(), self.actor), "submission")
+    def do_approve(self) -> HttpResponse | None:
+        return self._pay("Approving", partial(payments.approve, self.study, self._submissions(), self.actor))
 
-    def do_reject(self) -> None:
-        reason, category = self._typed("message"), self._typed("category")
-        number = registry.reject(self.study, self._submissions(), reason, category, self.actor)
-        self._report("Rejecting", number, "submission")
+    def do_reject(self) -> HttpResponse | None:
+        grounds, exclude = (self._typed("message"), self._typed("category")), "exclude" in self.request.POST
+        action = partial(registry.reject, self.study, self._submissions(), *grounds, self.actor, exclude=exclude)
+        return self._pay("Rejecting and excluding" if exclude else "Rejecting", action)
 
-    def do_ask_return(self) -> None:
-        number = registry.request_return(self.study, self._submissions(), self._typed("message"), self.actor)
-        self._report("Asking for the return of", number, "submission")
+    def do_ask_return(self) -> HttpResponse | None:
+        action = partial(registry.request_return, self.study, self._submissions(), self._typed("message"), self.actor)
+        return self._pay("Asking for the return of", action)
 
-    def do_bonus(self) -> None:
+    def do_bonus(self) -> HttpResponse | None:
         """The form's token makes a second click harmless."""
-        amount, message, token = typed_amount(self._typed("amount")), self._typed("message"), self._typed("occasion")
-        number = payments.bonus_each(self.study, self._submissions(), amount, message, token[:32], self.actor)
-        self._report("Sending a bonus to", number, "worker")
+        terms = money.typed_amount(self._typed("amount")), self._typed("message"), self._typed("occasion")[:32]
+        action = partial(payments.bonus_each, self.study, self._submissions(), *terms, self.actor)
+        return self._pay("Sending a bonus to", action, "worker")
 
-    def do_pay_unpaid(self) -> None:
-        self._report(
-            "Paying by bonus for", payments.pay_unpaid_work(self.study, self._submissions(), self.actor), "submission"
-        )
+    def do_pay_unpaid(self) -> HttpResponse | None:
+        return self._pay("Paying for", partial(payments.pay_unpaid_work, self.study, self._submissions(), self.actor))
 
     def do_exclude(self) -> None:
         beyond_lookup = "beyond_lookup" in self.request.POST
@@ -89,10 +96,13 @@ class Workers(StudyPage):
     def _typed(self, name: str) -> str:
         return self.request.POST.get(name, "").replace("\x00", "").replace("\r\n", "\n")
 
+    def _ids(self, name: str) -> list[int]:
+        return [int(pk) if pk.isdecimal() and len(pk) < 18 else 0 for pk in self.request.POST.getlist(name)]
+
     def _ticked(self) -> list[int]:
-        if not (ticked := self.request.POST.getlist("ticked")):
+        if not (ticked := self._ids("ticked")):
             raise QaevalError(f"Tick at least one {'task' if self.item else 'worker'}.")
-        return [int(pk) if pk.isdecimal() and len(pk) < 18 else 0 for pk in ticked]
+        return ticked
 
     def _worker_ids(self) -> list[int]:
         return [self.item] if self.item else self._ticked()
@@ -104,7 +114,20 @@ class Workers(StudyPage):
         return people.work(self.study, self._worker_ids(), self._ticked() if self.item else ())
 
     def _submissions(self) -> list[Submission]:
-        return people.submissions(self.study, self._worker_ids())
+        """On a worker's page, only what is ticked, if anything is."""
+        only = (self._ids("ticked"), self._ids("submission")) if self.item else ()
+        return people.submissions(self.study, self._worker_ids(), *only)
+
+    def _pay(self, verb: str, action: Callable[[], int], noun: str = "submission") -> HttpResponse | None:
+        """The page's form asks for a preview, whose own form then agrees to it."""
+        post = self.request.POST
+        if "preview" in post and (preview := previews.of(self.study, action)).effects:
+            again = [(name, value) for name in _RESENT for value in post.getlist(name)]
+            self.offer = {"preview": preview, "again": again}
+            return self.show()
+        changed = 0 if "preview" in post else previews.carry_out(self.study, action, self._typed("agreed"))
+        self._report(verb, changed, noun)
+        return None
 
     def _report(self, verb: str, number: int, noun: str) -> None:
         if number:

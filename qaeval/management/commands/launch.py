@@ -51,9 +51,13 @@ class Command(base.Command):
         if check:
             lifecycle.require_ready(study)
             print(checks.Design.of(study), *(_describe(quote) if quote else ()), sep="\n")
+        elif quote:
+            self.say(*_describe(quote))
+        if quote and quote.refusal:
+            raise QaevalError(f"It can't be launched like this. {quote.refusal}")
+        if check:
             return
         if quote:
-            self.say(*_describe(quote))
             if not self.agrees("Launch and pay?", options):
                 raise QaevalError("Nothing was launched. To agree to this cost, add --yes.")
             agreed_cost = str(quote.cost)
@@ -67,4 +71,4 @@ class Command(base.Command):
 
 def _describe(quote: Quote) -> list[str]:
     figures = [f"{name}: {figure}" for name, figure in quote.figures.items()]
-    return [*quote.lines, *figures, *([f"Warning: {quote.warning}"] if quote.warning else [])]
+    return [*quote.lines, *figures, *([f"Warning: {quote.warning}"] if quote.warning and not quote.refusal else [])]

@@ -1,6 +1,9 @@
 """Checking who has arrived. The ids in the address are not signed, so Prolific is asked about them."""
 
-from qaeval.models import Study, Submission
+from contextlib import suppress
+
+from qaeval.errors import QaevalError
+from qaeval.models import Participation, Study, Submission
 from qaeval.recruiters.prolific import listing, submissions
 from qaeval.recruiters.prolific.client import Client
 from qaeval.studies.core.access import locked
@@ -8,6 +11,7 @@ from qaeval.studies.crowd.identities import worker_called
 from qaeval.studies.pay.ledger import Refused
 
 _NO_SUCH_SUBMISSION = (400, 403, 404)
+_SECONDS_TO_ANSWER = 5
 
 
 def known(study: Study, session: str) -> Submission | None:
@@ -39,3 +43,18 @@ def register(study: Study, session: str, participant: str) -> bool:
         worker = worker_called(study, participant)
         submission, _ = study.submissions.get_or_create(external_id=session, defaults={"worker": worker})
         return worker is not None and submission.worker_id == worker.pk
+
+
+def standing(participation: Participation) -> str:
+    """The status of their latest submission, which may have timed out since the last sync.
+
+    They are waiting, so Prolific is asked once and briefly.
+    """
+    study = participation.study
+    if (latest := study.submissions.filter(worker=participation.worker_id).last()) is None:
+        return Submission.Status.OTHER
+    if latest.status == Submission.Status.ACTIVE and not study.recruiter_options["by_hand"]:
+        with suppress(QaevalError, KeyError), Client(study.recruiter_options["endpoint"]) as prolific:
+            remote = prolific.change("GET", f"submissions/{latest.external_id}/", timeout=_SECONDS_TO_ANSWER)
+            return submissions.status(remote["status"])
+    return latest.status

@@ -1,16 +1,44 @@
 """A participant's way from Prolific through their bundle and back."""
 
-from django.http import HttpRequest, HttpResponse
+from typing import Any
 
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.views import View
+
+from qaeval import money
 from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Participation, Study, Submission
 from qaeval.recruiters.prolific import arrivals, listing, submissions
 from qaeval.studies.crowd import assigning, slots
+from qaeval.studies.pay import balances
 from qaeval.workers.views import EntryView, TaskView, leaves_by_post, notice, page, see_other, task_url
+
+_TOO_LATE: dict[str, str] = {
+    Submission.Status.TIMED_OUT: "Your time on Prolific ran out",
+    Submission.Status.RETURNED: "You have returned this study on Prolific",
+}
+
+
+class _Completion(HttpResponseRedirect):
+    status_code = 303
+
+    def __init__(self, participation: Participation) -> None:
+        super().__init__(listing.completion_url(participation.study, participation.study.recruiter_options["code"]))
+        self.participation = participation
+
+
+class _Completing(View):
+    """Sends someone to the completion page only if Prolific will take them. It is asked once no lock is held."""
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        response = super().dispatch(request, *args, **kwargs)
+        if isinstance(response, _Completion) and (why := _TOO_LATE.get(arrivals.standing(response.participation))):
+            return _too_late(request, response.participation, why)
+        return response
 
 
 @leaves_by_post
-class Enter(EntryView):
+class Enter(EntryView, _Completing):
     recruiter = "prolific"
 
     def enter(self, study: Study, *, consenting: bool) -> HttpResponse:
@@ -33,7 +61,10 @@ class Enter(EntryView):
         if not _could_work(study, participant):
             return _no_work(request, study)
         if not consenting:
-            return page(request, "workers/consent.html", study)
+            code = study.recruiter_options.get("no_consent_code")
+            return page(
+                request, "workers/consent.html", study, decline_url=code and listing.completion_url(study, code)
+            )
         if not arrivals.register(study, session, participant):
             return _not_from_prolific(request, study)
         try:
@@ -43,7 +74,7 @@ class Enter(EntryView):
 
 
 @leaves_by_post
-class Task(TaskView):
+class Task(TaskView, _Completing):
     recruiter = "prolific"
     offers_more = True
 
@@ -71,7 +102,16 @@ def _onward(request: HttpRequest, participation: Participation) -> HttpResponse:
     if not assigning.tasks_done(study, participation.worker_id):
         return _no_work(request, study)
     working.update(finished=True)
-    return see_other(listing.completion_url(study, study.recruiter_options["code"]))
+    return _Completion(participation)
+
+
+def _too_late(request: HttpRequest, participation: Participation, heading: str) -> HttpResponse:
+    study, worker = participation.study, participation.worker_id
+    theirs = balances.of(study, worker=worker)
+    earned = money.text(money.total(balance.for_work for balance in theirs), study.currency)
+    context = {"heading": heading, "done": assigning.tasks_done(study, worker), "earned": earned}
+    is_paid = not any(balance.outstanding for balance in theirs)
+    return page(request, "recruiters/prolific/too_late.html", study, 200, is_paid=is_paid, **context)
 
 
 def _no_work(request: HttpRequest, study: Study) -> HttpResponse:

@@ -66,6 +66,11 @@ class Balance:
         return self.earned - self.paid - self.under_way
 
     @property
+    def outstanding(self) -> Decimal:
+        """What hasn't reached the worker yet, though it may be on its way."""
+        return max(self.earned - self.paid, money.ZERO)
+
+    @property
     def is_unpaid(self) -> bool:
         """Something is owed that no ordinary approval will bring."""
         submitted = self.submission.status == Status.SUBMITTED
@@ -119,6 +124,10 @@ def of(study: Study, **which: Any) -> list[Balance]:
 def among(study: Study, submissions: Iterable[Submission]) -> list[Balance]:
     chosen = {submission.pk for submission in submissions}
     return [balance for balance in of(study) if balance.submission.pk in chosen]
+
+
+def outstanding(study: Study) -> Decimal:
+    return money.total(balance.outstanding for balance in of(study))
 
 
 def unpaid(study: Study) -> dict[Submission, Decimal]:

@@ -23,6 +23,19 @@ class Effect:
     had: Decimal
     """What the submission was paid before."""
 
+    @property
+    def whom(self) -> str:
+        submission = self.entry.submission
+        return submission.worker.name if submission and submission.worker else "erased"
+
+    @property
+    def what(self) -> str:
+        """The task that a HIT's submission pays for, or else the submission's id."""
+        submission = self.entry.submission
+        if submission and submission.assignment:
+            return submission.assignment.document_key
+        return submission.external_id if submission else ""
+
 
 @dataclass(frozen=True)
 class Preview:
@@ -59,5 +72,6 @@ def _run(study: Study, action: Callable[[], int]) -> tuple[int, Preview]:
     had = {balance.submission.pk: balance.paid + balance.under_way for balance in balances.of(study)}
     last = study.ledger.values_list("pk", flat=True).last() or 0
     changed = action()
-    new = study.ledger.filter(pk__gt=last, submission__isnull=False).select_related("submission__worker")
-    return changed, Preview([Effect(entry, had.get(entry.submission_id or 0, money.ZERO)) for entry in new])
+    new = study.ledger.filter(pk__gt=last, submission__isnull=False)
+    entries = new.select_related("submission__worker", "submission__assignment")
+    return changed, Preview([Effect(entry, had.get(entry.submission_id or 0, money.ZERO)) for entry in entries])

@@ -44,8 +44,7 @@ class Row:
 
     @property
     def owed(self) -> Decimal:
-        """With what is on its way."""
-        return money.total(max(balance.earned - balance.paid, money.ZERO) for balance in self.balances)
+        return money.total(balance.outstanding for balance in self.balances)
 
     @property
     def signal_counts(self) -> list[tuple[str, int]]:

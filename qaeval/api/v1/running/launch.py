@@ -102,6 +102,7 @@ class QuoteSerializer(Serializer):
     hourly = Total()
     notes = ListField(child=CharField())
     warning = CharField(allow_blank=True)
+    refusal = CharField(allow_blank=True, help_text="Why a launch would be refused, if it would.")
 
 
 class OfferSerializer(Serializer):
@@ -160,7 +161,12 @@ class Launch(StudyRoute):
         """
         roles.check_endpoint(self.user, options)
         arguments = (self.study, via, options, self.base_url)
-        if agreed_cost == "" and self.study.is_draft and (quote := registry.plan(*arguments).quote):
+        if (
+            agreed_cost == ""
+            and self.study.is_draft
+            and (quote := registry.plan(*arguments).quote)
+            and not quote.refusal
+        ):
             raise QaevalError(
                 f"Nothing was launched. It costs {money.text(quote.cost, quote.currency)} with fees. "
                 f'To agree, send "agreed_cost": "{quote.cost}".'

@@ -27,7 +27,7 @@ from qaeval.models import LedgerEntry, Study
 from qaeval.recruiters import reconciling, registry
 from qaeval.recruiters.base import Action
 from qaeval.recruiters.quotes import MINIMUM_HOURLY, RECOMMENDED_HOURLY
-from qaeval.studies.pay import budget, ledger, payments
+from qaeval.studies.pay import balances, budget, ledger, payments
 
 
 class RateSerializer(Serializer):
@@ -41,6 +41,7 @@ class MoneySerializer(Serializer):
     currency = CharField()
     budget = Total()
     paid = Total(help_text="With fees.")
+    owed = Total(help_text="Earned and not yet paid, without fees.")
     committed = Total(help_text="The most that the study will cost as it stands.")
     rate = RateSerializer(allow_null=True, help_text="The real one. None until there are three submissions.")
     minimum_hourly = Total()
@@ -102,7 +103,8 @@ class NotesSerializer(StartedSerializer):
 
 def _money(study: Study) -> dict[str, Any]:
     rates = {"rate": payments.real_rate(study), "minimum_hourly": MINIMUM_HOURLY[study.currency]}
-    return {"currency": study.currency, "budget": study.budget, **vars(budget.spending(study)), **rates}
+    sums = {"budget": study.budget, "owed": balances.outstanding(study), **vars(budget.spending(study))}
+    return {"currency": study.currency, **sums, **rates}
 
 
 class Money(PaidRoute):
@@ -123,7 +125,7 @@ class Budget(PaidRoute):
 class TopUp(PaidRoute):
     @operation(query=HourlySerializer, reply=TopUpQuoteSerializer)
     def get(self, hourly: Decimal | None = None) -> dict[str, Any]:
-        """What it would cost to bring every approved submission to an hourly rate."""
+        """What it would cost to bring every paid submission to an hourly rate."""
         hourly = RECOMMENDED_HOURLY[self.study.currency] if hourly is None else hourly
         amounts = payments.top_up_amounts(self.study, hourly).values()
         return {"hourly": hourly, "submissions": len(amounts), "cost": payments.cost_of_bonuses(self.study, amounts)}

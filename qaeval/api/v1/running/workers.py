@@ -17,9 +17,10 @@ from rest_framework.serializers import (
 )
 
 from qaeval.api.base import StudyRoute, operation
-from qaeval.api.fields import Id, Input
+from qaeval.api.fields import Id, Input, Total
 from qaeval.models import Assignment, Worker
 from qaeval.studies.crowd import counting, signals
+from qaeval.studies.pay.balances import Balance
 from qaeval.studies.publishing import exports
 from qaeval.studies.review import erasure, people
 
@@ -35,6 +36,24 @@ class NamesWorkers(StudyRoute):
         return str(getattr(worker, exports.View(self.real_ids).naming(self.study)))
 
 
+class SearchSerializer(NamingSerializer):
+    search = CharField(
+        default="", allow_blank=True, help_text="Part of an id, a pseudonym, a completion code or a submission's id."
+    )
+
+
+class BalanceSerializer(Serializer):
+    submission = IntegerField(source="submission.pk")
+    task = IntegerField(source="submission.assignment_id", allow_null=True, help_text="None for a bundle.")
+    state = SerializerMethodField()
+    earned = Total()
+    paid = Total()
+    owed = Total(source="outstanding", help_text="With what is on its way.")
+
+    def get_state(self, balance: Balance) -> str:
+        return people.pay_state(balance)
+
+
 class WorkerSerializer(Serializer):
     id = IntegerField(source="worker.pk")
     worker = SerializerMethodField()
@@ -47,6 +66,10 @@ class WorkerSerializer(Serializer):
     signals = DictField(child=IntegerField(), help_text="How many tasks have each kind.")
     pay = DictField(child=IntegerField(), help_text="How many submissions are in each state.")
     needs_decision = BooleanField()
+    earned = Total()
+    paid = Total()
+    owed = Total()
+    balances = BalanceSerializer(many=True, help_text="One for each submission.")
 
     def get_worker(self, row: people.Row) -> str:
         return str(self.context["view"].name_of(row.worker))
@@ -99,11 +122,11 @@ class ChangedSerializer(Serializer):
 
 
 class Workers(NamesWorkers):
-    @operation(query=NamingSerializer, rows=WorkerSerializer)
-    def get(self, real_ids: bool) -> list[people.Row]:
-        """The workers: first those who wait for a decision, then the most flagged."""
+    @operation(query=SearchSerializer, rows=WorkerSerializer)
+    def get(self, real_ids: bool, search: str = "") -> list[people.Row]:
+        """The workers: first those who wait for a decision, then those who are owed, then the most flagged."""
         self.real_ids = real_ids
-        return people.rows(self.study)
+        return people.rows(self.study, search)
 
 
 class WorkerTasks(StudyRoute):
@@ -124,7 +147,7 @@ class Erase(StudyRoute):
     def post(self) -> None:
         """Erase a worker who withdraws.
 
-        This removes their id and answers from all of the team's studies, for good. Finished work is still paid.
+        This removes their id and answers from all of the team's studies, for good. Their work is still paid.
         """
         erasure.erase(self.chosen(people.of(self.study)), self.actor)
 
