@@ -8,8 +8,10 @@ from django.db.migrations.executor import MigrationExecutor
 
 from qaeval.models import Study, Summary
 from qaeval.studies.core import access, roles
+from qaeval.studies.lifecycle import lifecycle
 from qaeval.studies.publishing import methods
-from tests.support import factories
+from tests.support import factories, paid
+from tests.support.crowds import MTurkCrowd, ProlificCrowd
 
 
 @pytest.mark.django_db
@@ -66,3 +68,19 @@ def test_a_study_launched_earlier_still_says_how_its_workers_were_recruited():
     call_command("migrate", "qaeval", "0009", verbosity=0)
     call_command("migrate", verbosity=0)
     assert methods.recruitment(Study.objects.get()).startswith("Workers were recruited on Prolific.")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_study_that_qaeval_paused_before_it_noted_its_pauses_can_be_resumed(prolific, standin):
+    crowds = ProlificCrowd(prolific), MTurkCrowd(standin)
+    for crowd in crowds:
+        lifecycle.move(study := paid.launch(crowd, slug=crowd.via), "pause", "")
+        study.refresh_from_db()
+        study.recruiter_options.pop("halt", None)
+        study.save()
+    call_command("migrate", "qaeval", "0010", verbosity=0)
+    call_command("migrate", verbosity=0)
+    for crowd in crowds:
+        assert crowd.start(1) is None
+        lifecycle.move(Study.objects.get(slug=crowd.via), "resume", "")
+        assert crowd.start(1)[1].is_task

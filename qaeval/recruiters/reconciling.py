@@ -10,6 +10,7 @@ from qaeval.models import Job, LedgerEntry, Study, Submission
 from qaeval.phrases import count
 from qaeval.recruiters import registry
 from qaeval.recruiters.base import Found as Found
+from qaeval.studies.core import jobs
 from qaeval.studies.core.access import locked, log
 from qaeval.studies.crowd.identities import ERASED
 from qaeval.studies.pay import budget, outside
@@ -66,4 +67,5 @@ def reconcile(study: Study, actor: str) -> list[str]:
             *found.notes,
         ]
         log(study, " ".join(lines), actor)
+        jobs.sync_soon(study)  # For the payments that the hold kept back.
     return lines

@@ -12,15 +12,10 @@ from qaeval.recruiters.prolific import client, export
 from qaeval.recruiters.prolific.standin.marketplace import Listing
 from qaeval.studies.pay import ledger, payments
 from qaeval.studies.review import people
-from tests.support.crowds import BASE, ProlificCrowd
+from tests.support.crowds import BASE
 from tests.support.factories import draft, launched
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-@pytest.fixture
-def crowd(prolific):
-    return ProlificCrowd(prolific)
 
 
 def launch(crowd, slug="study", options=None, **design):

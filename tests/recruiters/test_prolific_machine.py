@@ -7,7 +7,6 @@ import pytest
 from hypothesis import strategies as st
 
 from qaeval.recruiters import registry
-from qaeval.recruiters.prolific.standin import StandIn
 from qaeval.recruiters.prolific.standin.marketplace import Marketplace
 from qaeval.recruiters.prolific.standin.records import AWAITING, ENDED, Refusal
 from qaeval.studies.pay import budget, payments
@@ -181,14 +180,13 @@ class ProlificMachine(MoneyMachine):
 
 
 @pytest.mark.django_db
-def test_everyone_ends_with_what_they_earned(settings):
+def test_everyone_ends_with_what_they_earned(prolific, settings):
     settings.QAEVAL_RECONCILE_SECONDS = 0
     draft(documents=BUNDLE, systems=2, workers=2)
-    with StandIn() as server:
 
-        def new_crowd():
-            server.market = Marketplace()
-            return ProlificCrowd(server)
+    def new_crowd():
+        prolific.market = Marketplace()
+        return ProlificCrowd(prolific)
 
-        did = money_machine.run(ProlificMachine, new_crowd)
+    did = money_machine.run(ProlificMachine, new_crowd)
     assert all(did[rule] for rule in ("time_out", "pay_unpaid", "stop", "erase", "restore"))

@@ -28,6 +28,11 @@ def tables(exports):
     return {export: command("export", *export.split()) for export in exports}
 
 
+def totals(study):
+    shown = dict(line.partition(": ")[::2] for line in command("money", study).splitlines())
+    return {name: shown[name] for name in ("Paid, with fees", "Committed", "Budget")}
+
+
 def client(**options):
     return Client(SERVER_NAME="127.0.0.1", **options)
 
@@ -53,4 +58,5 @@ def report():
     for arguments in asked["commands"]:
         command(*arguments)
     found = {"tables": tables(asked["exports"]), "doors": asked["task"] and doors(asked["task"])}
+    found["totals"] = {study: totals(study) for study in asked["totals"]}
     Path("reply.json").write_text(json.dumps(found))

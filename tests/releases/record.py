@@ -78,7 +78,8 @@ def _record(folder):
     wanted = [f"{study} {table}" for study in STUDIES for table in exports.TABLES] + [f"pilot {v}" for v in VIEWS]
     _write_tables(folder / "tables.zip", tables := opening.tables(wanted))
     _write_tables(folder / "unarchived-tables.zip", _unarchived(folder, wanted))
-    about = {"made_at": made_at, "system": SYSTEM, "task": task, "doors": opening.doors(task)}
+    totals = {study: opening.totals(study) for study in ("prolific", "mturk")}
+    about = {"made_at": made_at, "system": SYSTEM, "task": task, "totals": totals, "doors": opening.doors(task)}
     (folder / "about.json").write_text(json.dumps(about, indent=1) + "\n")
 
     Path("articles.csv").write_text(tables["pilot documents"], encoding="utf-8", newline="")

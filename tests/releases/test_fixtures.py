@@ -37,8 +37,8 @@ def recorded(path):
         return {name.removesuffix(".csv"): archive.read(name).decode() for name in archive.namelist()}
 
 
-def opened(site, exports, task=None, commands=()):
-    asked = {"commands": commands, "exports": list(exports), "task": task}
+def opened(site, exports, task=None, commands=(), totals=()):
+    asked = {"commands": commands, "exports": list(exports), "task": task, "totals": list(totals)}
     (site.folder / "request.json").write_text(json.dumps(asked))
     site.run(*opening.REPORT)
     return json.loads((site.folder / "reply.json").read_text())
@@ -85,8 +85,9 @@ def assert_same_tables(now, then, release):
 
 def assert_opens_as_it_did(site, release):
     tables = recorded(release / "tables.zip")
-    found = opened(site, tables, about(release)["task"])
+    found = opened(site, tables, about(release)["task"], totals=about(release)["totals"])
     assert_same_tables(found["tables"], tables, release)
+    assert found["totals"] == about(release)["totals"]
     assert found["doors"] == about(release)["doors"]
 
 

@@ -263,6 +263,7 @@ class MoneyMachine(RuleBasedStateMachine):
         """Everyone leaves, and the researcher does what the pages ask for."""
         if budget.is_held(self.study):
             reconciling.request(self.study, "")
+            self.sync()
         for _ in range(8):
             self.everyone_leaves()
             self.sync()

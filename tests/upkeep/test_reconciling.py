@@ -13,8 +13,11 @@ from qaeval.recruiters.mturk.syncing import plan_hit
 from qaeval.studies.core import jobs
 from qaeval.studies.core.roles import Role
 from qaeval.studies.crowd import counting
+from qaeval.studies.lifecycle import lifecycle
 from qaeval.studies.pay import budget, ledger, payments
+from qaeval.studies.review import erasure
 from tests.api.support import STUDY, caller
+from tests.support import paid
 from tests.support.crowds import BASE, MTurkCrowd, ProlificCrowd
 from tests.support.factories import draft
 
@@ -160,3 +163,25 @@ def test_a_planned_move_holds_nothing(standin, file):
     call_command("backup", file)
     study = restore(file, nothing_since=True)
     assert (study.state, study.budget) == ("open", 20)
+
+
+def test_a_study_launched_after_the_backup_is_not_launched_a_second_time(crowd, file):
+    draft(documents=1, systems=2, workers=2)
+    call_command("backup", file)
+    launch(crowd)
+    restore(file)
+    with pytest.raises(QaevalError, match="launched after the backup that was restored"):
+        launch(crowd)
+    assert (len(crowd.listings()), Study.objects.get().is_draft) == (1, True)
+
+
+def test_a_debt_that_the_hold_kept_back_is_paid_once_a_closed_study_is_reconciled(prolific, file):
+    study = paid.launch(crowd := ProlificCrowd(prolific))
+    work, _ = paid.begin(crowd, 1, 2)
+    crowd.market.time_out(work)
+    lifecycle.move(study, "close", "")
+    call_command("backup", file)
+    erasure.erase(restore(file).submissions.get().worker, "")
+    assert crowd.market.received(work) == 0
+    call_command("reconcile", "study")
+    assert crowd.market.received(work) == 67

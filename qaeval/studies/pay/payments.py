@@ -86,7 +86,9 @@ def approve_finished(study: Study) -> None:
         if submission.status == Status.SUBMITTED:
             in_order = submission.finished and failed.get(submission.worker_id, 0) < limit and not balance.unexplained
             asked = not balance.shares and (submission.return_requested or submission.pk in asked_back)
-            if (erased or (in_order and not by_hand)) and not asked:
+            if erased and balance.shares:
+                pay_unpaid_work(study, [submission], "")
+            elif (erased or (in_order and not by_hand)) and not asked:
                 with locked(study):  # A colleague may just have paid the rest of a share.
                     _pay_in_full(study, balances.among(study, [submission])[0] if balance.shares else balance, "")
             if balance.shares and not study.ledger.filter(key=(key := f"{PAID_RETURN} {submission.pk}")).exists():
