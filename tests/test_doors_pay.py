@@ -86,7 +86,7 @@ def test_each_door_shows_the_same_balances_and_the_same_preview_and_changes_noth
     assert "costs £0.89 with fees" in page.text
     preview = ok(api.post(STUDY + "pay/unpaid-work/", {"workers": ids, "preview": True}, format="json"))["preview"]
     assert ([effect["amount"] for effect in preview["effects"]], preview["cost"]) == (["0.67"], "0.89")
-    with pytest.raises(QaevalError, match="for £0.89 with fees, add --yes"):
+    with pytest.raises(QaevalError, match=r"for £0\.89 with fees, add --yes"):
         call_command("pay", "study", left.participant, paid.participant, "--unpaid")
     assert "has had £0.00, gets £0.67" in capsys.readouterr().err
     assert ((list(study.ledger.values()), study.events.count()), left.bonuses) == (before, [])

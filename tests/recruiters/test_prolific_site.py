@@ -69,7 +69,8 @@ def test_a_study_stopped_with_unreviewed_work_gets_no_illegal_transition(crowd):
 
 def test_a_study_that_filled_gets_a_place_for_excluded_work(crowd):
     study = launch(crowd, workers=1)
-    listing = [crowd.work(number) for number in range(2)][0].study
+    crowd.work(0), crowd.work(1)
+    listing = crowd.listings()[0]
     sync(study)
     assert (listing.status, "stopped" in status(study)) == ("COMPLETED", False)
     counting.exclude(study, study.assignments.filter(worker__name=crowd.name(0)), "A colleague.", "")

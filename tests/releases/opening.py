@@ -30,7 +30,7 @@ def tables(exports):
 
 def totals(study):
     shown = dict(line.partition(": ")[::2] for line in command("money", study).splitlines())
-    return {name: shown[name] for name in ("Paid, with fees", "Committed", "Budget")}
+    return {name: shown[name] for name in ("Paid, with fees", "Committed")}
 
 
 def client(**options):
@@ -58,5 +58,5 @@ def report():
     for arguments in asked["commands"]:
         command(*arguments)
     found = {"tables": tables(asked["exports"]), "doors": asked["task"] and doors(asked["task"])}
-    found["totals"] = {study: totals(study) for study in asked["totals"]}
+    found["totals"] = {study: totals(study) for study in asked.get("totals", ())}
     Path("reply.json").write_text(json.dumps(found))
