@@ -270,6 +270,7 @@ def test_a_prolific_study_goes_from_launch_to_everyone_paid_without_leaving_the_
     expect(admin.locator("#workers")).to_contain_text("paste")
     admin.get_by_label("Tick all on this page").check()
     press(admin, "Approve")
+    press(admin, "Yes, pay")
     assert "1 submission: 1 approved" in site.run("sync", "study").stdout
     assert [work.rewards for work in prolific.market.submissions.values()] == [1]
     assert [(row["pastes"], row["checks_failed"]) for row in site.table("tasks")] == [("1", "0"), ("0", "0")]
