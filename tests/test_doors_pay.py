@@ -82,7 +82,7 @@ def test_each_door_shows_the_same_balances_and_the_same_preview_and_changes_noth
     ids = list(Worker.objects.values_list("pk", flat=True))
     page = html(admin.post(page_url(study, "workers"), {"action": "pay_unpaid", "ticked": ids, "preview": "yes"}))
     [row] = page.select("#preview tbody tr")
-    assert list(row.stripped_strings) == [left.participant, left.id, "Bonus", "£0.00", "£0.67"]
+    assert list(row.stripped_strings) == [left.participant, f"{left.id}, timed out", "Bonus", "£0.00", "£0.67"]
     assert "costs £0.89 with fees" in page.text
     preview = ok(api.post(STUDY + "pay/unpaid-work/", {"workers": ids, "preview": True}, format="json"))["preview"]
     assert ([effect["amount"] for effect in preview["effects"]], preview["cost"]) == (["0.67"], "0.89")

@@ -71,11 +71,10 @@ def test_a_rehearsal_gets_through_prolific_with_practice_checks_and_the_control(
 
 def test_a_paid_launch_shows_its_cost_and_waits_for_agreement(site, prolific):
     site.draft(documents=2, systems=2)
-    refused = site.run(
-        "launch", "study", "--via", "prolific", "--endpoint", prolific.endpoint, "--reward", "0.15", ok=False
-    )
-    assert "Cost, with fees: £2.00" in refused.stderr
-    assert "under Prolific's minimum" in refused.stderr
+    launch = ("launch", "study", "--via", "prolific", "--endpoint", prolific.endpoint, "--reward")
+    assert "under Prolific's minimum" in site.run(*launch, "0.15", "--yes", ok=False).stderr
+    refused = site.run(*launch, "0.30", ok=False)
+    assert "Cost, with fees: £4.00" in refused.stderr
     assert ("add --yes" in refused.stderr, prolific.market.studies) == (True, {})
 
 

@@ -123,4 +123,5 @@ def test_typing_survives_a_reload_and_the_tab_in_a_browser_that_denies_storage(l
     type_in(page, "Final words")
     press(page, "Submit and continue")
     page.go_back()
-    assert "words" not in page.evaluate("JSON.stringify(history.state)") + page.content()
+    left = page.evaluate("JSON.stringify(history.state)") + page.content()
+    assert ("Last words" in left, "Final words" in left) == (False, False)

@@ -55,14 +55,14 @@ class EffectSerializer(Serializer):
     amount = Total(source="entry.amount")
 
 
-class PreviewSerializer(Serializer):
+class PayPreviewSerializer(Serializer):
     effects = EffectSerializer(many=True)
     cost = Total(help_text="With fees.")
     digest = CharField()
 
 
 class PaidSerializer(DecidedSerializer):
-    preview = PreviewSerializer(required=False, help_text="If one was asked for.")
+    preview = PayPreviewSerializer(required=False, help_text="If one was asked for.")
 
 
 class PaidRoute(StudyRoute):
