@@ -149,7 +149,8 @@ _NAMES: dict[str, dict[str, Any]] = {
     },
     "qaeval.studies.crowd.submitting": _now_in("studies.marking.storing", "questions_on"),
     "qaeval.studies.core.roles": {"create": _create} | _now_in("studies.core.access", "team_of"),
-    "qaeval.studies.lifecycle": _now_in("studies.lifecycle.lifecycle", "Row clone launch move require_ready"),
+    "qaeval.studies.lifecycle": _now_in("studies.lifecycle.lifecycle", "clone launch move require_ready")
+    | {"Row": TypeVar("Row")},
     "qaeval.studies.marking": _now_in("studies.marking.grouping", "apply_rules put_in_groups")
     | _now_in(
         "studies.marking.marking",

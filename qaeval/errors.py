@@ -9,6 +9,10 @@ class Missing(QaevalError):
     """Something that the user named is not in the study."""
 
 
+class Stale(QaevalError):
+    """What the user acted on has changed since they saw it."""
+
+
 class FileError(QaevalError):
     """A file cannot be loaded. The message names the file, the row if there is one, and the cause."""
 

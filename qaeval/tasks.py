@@ -13,6 +13,9 @@ HANDLERS: dict[str, str] = {
     Job.Kind.SYNC: "qaeval.tasks.sync",
     Job.Kind.GRADE: "qaeval.studies.marking.suggestions.run",
     Job.Kind.OBJECTIVES: "qaeval.studies.results.objectives.run",
+    Job.Kind.LOAD: "qaeval.studies.transfer.background.load",
+    Job.Kind.IMPORT: "qaeval.studies.transfer.background.unpack",
+    Job.Kind.PURGE: "qaeval.studies.core.purging.run",
 }
 
 

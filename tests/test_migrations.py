@@ -6,9 +6,10 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from qaeval.models import Study, Summary
+from qaeval.models import Study, Summary, Worker
 from qaeval.studies.core import access, roles
 from qaeval.studies.lifecycle import lifecycle
+from qaeval.studies.marking import marking
 from qaeval.studies.publishing import methods
 from tests.support import factories, paid
 from tests.support.crowds import MTurkCrowd, ProlificCrowd
@@ -84,3 +85,17 @@ def test_a_study_that_qaeval_paused_before_it_noted_its_pauses_can_be_resumed(pr
         assert crowd.start(1) is None
         lifecycle.move(Study.objects.get(slug=crowd.via), "resume", "")
         assert crowd.start(1)[1].is_task
+
+
+@pytest.mark.django_db(transaction=True)
+def test_workers_whom_a_file_brought_into_a_strangers_study_become_copies(django_user_model):
+    ann, eve = (django_user_model.objects.create_user(name) for name in ("ann", "eve"))
+    factories.answer(factories.claim(factories.launched("original", owner=ann), "real-id"), "someone", "red")
+    for owner in (ann, eve):
+        factories.draft(owner.username, owner=owner)
+        factories.load(owner.username, "answers", [factories.answer_row("real-id", "someone")])
+    call_command("migrate", "qaeval", "0011", verbosity=0)
+    call_command("migrate", verbosity=0)
+    names = {s.slug: factories.table(s, "workers", real_ids=True)[0]["worker"] for s in Study.objects.all()}
+    assert names == {"original": "real-id", "ann": "real-id", "eve": Worker.objects.get(name="real-id").pseudonym}
+    assert [marking.progress(study).unmarked for study in Study.objects.all()] == [1, 1, 1]

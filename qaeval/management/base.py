@@ -2,10 +2,12 @@
 
 import sys
 from argparse import ArgumentTypeError
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from django.core.management.base import BaseCommand, CommandParser
+from tqdm import tqdm
 
 from qaeval.runtime import first_use
 
@@ -42,6 +44,18 @@ class Command(BaseCommand):
             return bool(options["yes"])
         self.say(f"{question} Type yes to go on.")
         return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A function to tell how much is done, and of how much. Its bar appears only if the work takes a while."""
+    with tqdm(desc=label, file=sys.stderr, unit="", delay=2, leave=False) as bar:
+
+        def report(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield report
 
 
 def add_study(parser: CommandParser) -> None:

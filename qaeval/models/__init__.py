@@ -1,20 +1,25 @@
 """Tables and constraints. What can be done to them is in `qaeval.studies`."""
 
 from qaeval.models.answers import Answer, AnswerGroup, Mark, MarkSource
+from qaeval.models.counts import Change, Flag, GroupCount
 from qaeval.models.crowd import Assignment, Participation, Slot, Worker
 from qaeval.models.jobs import Job
 from qaeval.models.marketplace import LedgerEntry, Submission
 from qaeval.models.material import Document, Question, Summary, System
 from qaeval.models.mturk import Hit
-from qaeval.models.passing import StagedFile, Tally
+from qaeval.models.passing import Receipt, StagedFile, Tally
+from qaeval.models.pending import PendingWrite
 from qaeval.models.study import Event, Halt, Member, Study, Team
 
 __all__ = [
     "Answer",
     "AnswerGroup",
     "Assignment",
+    "Change",
     "Document",
     "Event",
+    "Flag",
+    "GroupCount",
     "Halt",
     "Hit",
     "Job",
@@ -23,7 +28,9 @@ __all__ = [
     "MarkSource",
     "Member",
     "Participation",
+    "PendingWrite",
     "Question",
+    "Receipt",
     "Slot",
     "StagedFile",
     "Study",

@@ -6,6 +6,7 @@ from django.db.models.functions import Coalesce
 
 from qaeval.models.crowd import Assignment
 from qaeval.models.material import Question
+from qaeval.models.pending import Hideable, Visible
 from qaeval.models.study import Study
 
 MARKS = (1.0, 0.5, 0.0)
@@ -46,6 +47,12 @@ class AnswerGroup(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["question", "key"], name="one_group_per_wording")]
+        indexes = [
+            models.Index(fields=["key"], name="groups_by_wording"),
+            # Without these, deleting a mark reads every group.
+            models.Index(fields=["second_mark"], condition=Q(second_mark__isnull=False), name="marked_twice"),
+            models.Index(fields=["disputed_mark"], condition=Q(disputed_mark__isnull=False), name="disputed"),
+        ]
 
     def __str__(self) -> str:
         return self.text
@@ -82,7 +89,7 @@ class AnswerQuerySet(models.QuerySet["Answer"]):
         )
 
 
-class Answer(models.Model):
+class Answer(Hideable):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="answers", db_index=False)
     question = models.ForeignKey(Question, models.RESTRICT, related_name="answers")
     group = models.ForeignKey(AnswerGroup, models.RESTRICT, related_name="answers")
@@ -91,7 +98,7 @@ class Answer(models.Model):
     left_out = models.BooleanField(default=False, help_text="Its file said that it is not counted.")
     imported_mark = models.ForeignKey("Mark", models.SET_NULL, null=True, related_name="+")
 
-    objects = AnswerQuerySet.as_manager()
+    objects = Visible.from_queryset(AnswerQuerySet)()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["assignment", "question"], name="one_answer_per_question")]
@@ -100,7 +107,7 @@ class Answer(models.Model):
         return self.text
 
 
-class Mark(models.Model):
+class Mark(Hideable):
     """The history of marking. Rows are only ever added; groups and answers point to the ones in force."""
 
     class Round(models.TextChoices):
@@ -115,6 +122,8 @@ class Mark(models.Model):
     marker = models.CharField(max_length=200, blank=True)
     round = models.CharField(max_length=10, choices=Round, default=Round.FIRST)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = Visible()
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(value__in=MARKS) | Q(value=None), name="mark_on_the_scale")]

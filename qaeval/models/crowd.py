@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 
 from qaeval.models.material import Document, System
+from qaeval.models.pending import Hideable, Visible
 from qaeval.models.study import Study, Team
 
 
@@ -28,9 +29,22 @@ class Worker(models.Model):
     pseudonym = models.CharField(max_length=20, default=pseudonym, db_index=True, help_text="Their name in exports.")
     blocked = models.BooleanField(default=False, help_text="Gets no new task in any of the team's studies.")
     erased = models.BooleanField(default=False, help_text="They withdrew, and the name is only a fingerprint.")
+    withdrawn = models.BooleanField(default=False, help_text="They withdrew, and some studies have yet to erase them.")
+    copy_of = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        related_name="copies",
+        help_text="Set if this is how a file named someone whom the team knows. It says nothing else about them.",
+    )
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["team", "name", "simulated"], name="worker_names_differ")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["team", "name", "simulated"], condition=Q(copy_of=None), name="real_ids_differ"
+            )
+        ]
+        indexes = [models.Index(fields=["team"], condition=Q(withdrawn=True), name="withdrawn_workers")]
 
     def __str__(self) -> str:
         return self.name
@@ -75,7 +89,7 @@ class Slot(models.Model):
         return f"place {self.number + 1} on {self.system} for {self.document}"
 
 
-class Assignment(models.Model):
+class Assignment(Hideable):
     """One worker was shown one summary. The row stays even if they walk away, since they have read it."""
 
     TEAM_SCOPE = 0
@@ -109,9 +123,14 @@ class Assignment(models.Model):
     pastes = models.PositiveIntegerField(default=0)
     away_seconds = models.PositiveIntegerField(default=0)
 
+    objects = Visible()
+
     class Meta:
-        # Without it, SQLite finds a worker's tasks by reading all of the study's.
-        indexes = [models.Index(fields=["study", "worker"], name="tasks_of_a_worker")]
+        indexes = [
+            # It finds a worker's tasks, and holds all that counting the study's workers reads.
+            models.Index(fields=["study", "worker", "batch", "imported", "submitted_at"], name="tasks_by_worker"),
+            models.Index(fields=["study"], condition=Q(counted=False), name="uncounted_tasks"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["worker", "scope", "document_key"], condition=Q(imported=False), name="rule_1_by_id"

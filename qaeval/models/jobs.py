@@ -11,6 +11,9 @@ class Job(models.Model):
         SYNC = "sync"
         GRADE = "grade"
         OBJECTIVES = "objectives"
+        LOAD = "load"
+        IMPORT = "import"
+        PURGE = "purge"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -33,6 +36,7 @@ class Job(models.Model):
     total = models.PositiveIntegerField(default=0)
     current = models.CharField(max_length=250, blank=True, help_text="The item in hand.")
     error = models.TextField(blank=True)
+    result = models.JSONField(default=dict, help_text="What a load did.")
     finished_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from qaeval.models.pending import Hideable, Visible
 from qaeval.models.study import Study
 
 NO_SUMMARY = "no-summary"
@@ -31,6 +32,9 @@ class Question(models.Model):
     alternatives = models.JSONField(default=list, blank=True)
     origin = models.CharField(max_length=200, blank=True, help_text="Who wrote it, such as model-written.")
     void_reason = models.TextField(blank=True, help_text="A question with a reason here is left out of every score.")
+    outdated = models.BooleanField(
+        default=False, help_text="Its article was replaced, and nobody has checked it since."
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -43,11 +47,13 @@ class Question(models.Model):
         return [self.answer, *self.alternatives]
 
 
-class System(models.Model):
+class System(Hideable):
     study = models.ForeignKey(Study, models.CASCADE, related_name="systems")
     name = models.CharField(max_length=200)
     generated = models.BooleanField(default=False, help_text="Run here, as opposed to imported.")
     options = models.JSONField(default=dict, blank=True, help_text="Those that differ from the system's defaults.")
+
+    objects = Visible()
 
     class Meta:
         ordering = ["pk"]

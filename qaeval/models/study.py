@@ -1,12 +1,14 @@
 """A study, the team that runs it, and its log."""
 
 import secrets
+from typing import Any
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from qaeval.models import wording
+from qaeval.models.pending import Hideable, Visible
 
 
 def random_key() -> str:
@@ -32,7 +34,7 @@ class Team(models.Model):
         return cls.objects.get_or_create(name="default")[0]
 
 
-class Study(models.Model):
+class Study(Hideable):
     class State(models.TextChoices):
         DRAFT = "draft"
         OPEN = "open"
@@ -139,12 +141,23 @@ class Study(models.Model):
     currency = models.CharField(max_length=3, blank=True)
     budget = models.DecimalField(max_digits=12, decimal_places=2, null=True, blank=True, help_text="Fees included.")
     public_key = models.CharField(max_length=24, unique=True, default=random_key, editable=False)
+    revision = models.CharField(
+        max_length=24, default=random_key, editable=False, help_text="Another one after anything in it has changed."
+    )
+
+    objects = Visible()
 
     class Meta:
         verbose_name_plural = "studies"
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **options: Any) -> None:
+        self.revision = random_key()
+        if options.get("update_fields"):
+            options["update_fields"] = [*options["update_fields"], "revision"]
+        super().save(*args, **options)
 
     @property
     def is_draft(self) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from qaeval import home, money
@@ -16,7 +17,7 @@ from qaeval.errors import QaevalError
 from qaeval.models import Hit, LedgerEntry, Study, Submission
 from qaeval.phrases import count
 from qaeval.recruiters.quotes import Quote
-from qaeval.studies.core import jobs
+from qaeval.studies.core import jobs, roles
 from qaeval.studies.lifecycle import halts, lifecycle
 from qaeval.studies.pay import balances, budget, ledger, payments
 from qaeval.studies.review import erasure, people
@@ -66,6 +67,27 @@ class Notice(str):
     """A line of a status that needs the researcher's attention."""
 
     is_notice = True
+
+
+class WorkerIds(str):
+    """A line of a status that ends in the ids of some of the team's workers."""
+
+    opening: str
+    ids: Sequence[str]
+    team: int
+
+    @classmethod
+    def of(cls, study: Study, opening: str, ids: Sequence[str]) -> "WorkerIds":
+        line = cls(f"{opening} {', '.join(ids)}")
+        line.opening, line.ids, line.team = opening, ids, study.team_id
+        return line
+
+    def as_seen_by(self, user: User | None) -> str:
+        known = set(roles.known_workers(user).filter(team=self.team).values_list("name", flat=True))
+        shown = [name for name in self.ids if name in known]
+        if others := len(self.ids) - len(shown):
+            shown.append(f"{count(others, 'id')} from colleagues' studies, which an administrator can see here")
+        return f"{self.opening} {', '.join(shown)}"
 
 
 @dataclass
@@ -180,7 +202,7 @@ class Marketplace(Recruiter):
 
 def spending_lines(study: Study) -> list[str]:
     """What every marketplace's status ends with."""
-    lines, now = [], balances.of(study)
+    lines, now = [], balances.irregular(study)
 
     def in_all(amounts: list[Decimal]) -> tuple[str, str]:
         return money.text(money.total(amounts), study.currency), count(len(amounts), "submission")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from math import comb
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from qaeval import money
 from qaeval.analysis import power
@@ -15,6 +15,7 @@ from qaeval.models import Assignment, Document, Question, Study
 from qaeval.phrases import count
 from qaeval.recruiters import quotes
 from qaeval.recruiters.registry import PLANNED_ON
+from qaeval.studies.core import memos
 from qaeval.studies.lifecycle import checks
 from qaeval.studies.material import effort
 from qaeval.studies.results import results
@@ -66,7 +67,7 @@ class Forecast:
 
 def pilots(among: QuerySet[Study]) -> QuerySet[Study]:
     """The studies that have answers, newest first."""
-    return among.filter(pk__in=Assignment.objects.filter(counted=True).values("study")).order_by("-pk")
+    return among.filter(Exists(Assignment.objects.filter(study=OuterRef("pk"), counted=True))).order_by("-pk")
 
 
 def likely_pilot(study: Study, among: QuerySet[Study]) -> Study | None:
@@ -81,7 +82,10 @@ def forecast(study: Study, pilot: Study | None = None, documents: int = 0, worke
     if not questions:
         raise QaevalError("A plan needs the study's documents and questions.")
     design = replace(design, systems=max(design.systems, 2))
-    variances, basis = _variances(pilot, questions / design.documents)
+    each_document = questions / design.documents
+    variances, basis = memos.recall(
+        pilot or study, ("variances", bool(pilot), each_document), lambda: _variances(pilot, each_document)
+    )
     task, start = effort.task_seconds(study), effort.start_seconds(study)
     now, each, fee = design.documents, design.workers_per_summary, PLANNED_ON.usual_fee_rate
     sizes = [(now, each), (now, each * 2), (now * 2, each), (now * 2, (each + 1) // 2), (now * 4, each)]

@@ -3,17 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.contrib.auth.models import User
+
 from qaeval.errors import QaevalError
 from qaeval.formats.files.reading import Source
 from qaeval.models import Job, LedgerEntry, Study, Submission
-from qaeval.recruiters.base import Action, Marketplace, Plan, Recruiter
+from qaeval.recruiters.base import Action, Marketplace, Plan, Recruiter, WorkerIds
 from qaeval.recruiters.link.recruiter import LinkRecruiter
 from qaeval.recruiters.mturk.recruiter import MTurkRecruiter
 from qaeval.recruiters.prolific.recruiter import ProlificRecruiter
 from qaeval.studies.core import jobs
 from qaeval.studies.core.access import locked
+from qaeval.studies.core.locking import unchanged_since
 from qaeval.studies.crowd import counting
 from qaeval.studies.lifecycle import lifecycle
+from qaeval.studies.material import presentation
 from qaeval.studies.pay import payments
 from qaeval.studies.review import people
 
@@ -51,6 +55,8 @@ def launch(
     finishes what the first launch left undone.
     """
     recruiter = RECRUITERS[via]
+    study.refresh_from_db()
+    unchanged = unchanged_since(study.revision)
     _keep_people_apart(study, rehearsal)
     planned = plan(study, via, choices, base_url, rehearsal=rehearsal) if study.is_draft else Plan({})
     terms: dict[str, Any] = {}
@@ -60,8 +66,11 @@ def launch(
         if quote.refusal:
             raise QaevalError(f"Nothing was launched. {quote.refusal}")
         terms = {"currency": quote.currency, "budget": quote.budget}
-    with locked(study):
+    if study.is_draft:
+        terms["restyled"] = presentation.restyled(study)
+    with locked(study, changes=False):
         if study.is_draft:
+            unchanged(study)
             lifecycle.launch(study, via, planned.options | {lifecycle.RECRUITED: recruiter.recruited}, actor, **terms)
             recruiter.launched(study)
         elif study.recruiter != via or not study.is_open:
@@ -80,8 +89,10 @@ def worker_url(study: Study, base_url: str) -> str:
     return "" if study.is_draft or study.simulated else of(study).worker_url(study, base_url)
 
 
-def status(study: Study) -> list[str]:
-    return [] if study.is_draft else of(study).status(study)
+def status(study: Study, user: User | None = None) -> list[str]:
+    """With a `user`, it names only the workers whom they know."""
+    lines = [] if study.is_draft else of(study).status(study)
+    return [line.as_seen_by(user) if isinstance(line, WorkerIds) else line for line in lines]
 
 
 def paying(study: Study) -> Marketplace:

@@ -30,7 +30,7 @@ def is_running(queue: str) -> bool:
 def main(*queues: str) -> None:
     with lasting_imports():
         django.setup()
-        from qaeval.studies.core import jobs
+        from qaeval.studies.core import jobs, purging
 
     queues = queues or jobs.QUEUES
 
@@ -38,6 +38,8 @@ def main(*queues: str) -> None:
         while True:
             try:
                 jobs.requeue_due(queues)
+                if jobs.PAYMENTS in queues:
+                    purging.request_due()
             except DatabaseError as error:
                 logger.warning("Could not look for due jobs: %s", error)
                 connection.close()

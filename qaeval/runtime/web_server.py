@@ -16,6 +16,8 @@ from qaeval.runtime.children import lasting_imports, when_parent_lets_go
 
 def main(host: str, port: int, processes: int = 0) -> None:
     when_parent_lets_go(lambda: os.kill(os.getpid(), signal.SIGTERM))
+    # A submission lets go of the interpreter at each statement. Beside a long request it would wait 5 ms every time.
+    sys.setswitchinterval(0.0005)
     with lasting_imports():  # Once, here: the processes that are forked from this one share the result.
         import_module("qaeval.wsgi")
         import_module(settings.ROOT_URLCONF)

@@ -22,24 +22,10 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Max, Model
 
 from qaeval.errors import QaevalError
+from qaeval.studies.core.sql import snapshot as snapshot
 
 Migration = tuple[str, str]
 Table = type[Model]
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Every read inside sees the same moment, and no writer waits."""
-    if connection.vendor == "postgresql":
-        with transaction.atomic():
-            _execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-        return
-    _execute("BEGIN DEFERRED")  # atomic() would take the write lock.
-    try:
-        yield
-    finally:
-        _execute("ROLLBACK")
 
 
 @contextmanager

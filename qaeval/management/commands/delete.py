@@ -19,5 +19,6 @@ class Command(base.Command):
         study = access.get(options["study"])
         if configuration.can_delete(study) and not self.agrees(f"Delete {study.slug} and everything in it?", options):
             raise QaevalError("Nothing was deleted. It can't be undone, so add --yes to confirm.")
-        configuration.delete(study)
+        with base.progress("Deleting") as report:
+            configuration.delete(study, report=report)
         self.say(f"Deleted {study.slug}.")

@@ -72,8 +72,9 @@ class Command(base.Command):
             if options["preview"]:
                 self._show(loading.preview(options["study"], options["kind"], options["file"], **flags))
             else:
-                outcome = loading.load(options["study"], options["kind"], options["file"], **flags)
-                self.say(outcome, *outcome.warnings)
+                with base.progress("Loading") as report:
+                    outcome = loading.load(options["study"], options["kind"], options["file"], report=report, **flags)
+                self.say(outcome, *(f"Removed {removal}." for removal in outcome.removals), *outcome.warnings)
         except ColumnError as error:
             if not options["mapping"]:
                 error.args = (f"{error} --field FIELD=COLUMN says which column to read.",)
@@ -86,4 +87,5 @@ class Command(base.Command):
             print(json.dumps(row, ensure_ascii=False))
         if preview.columns:
             self.say("Columns: " + ", ".join(f"{ours}={theirs}" for ours, theirs in preview.columns.items()))
-        self.say(preview.outcome, *preview.warnings, "This was a preview. Nothing was stored.")
+        removals = (f"This removes {removal}." for removal in preview.outcome.removals)
+        self.say(preview.outcome, *removals, *preview.warnings, "This was a preview. Nothing was stored.")

@@ -16,9 +16,9 @@ class Command(base.Command):
         parser.add_argument("--clone", action="store_true", help="make a draft, without the answers")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with options["file"].open("rb") as file:
+        with options["file"].open("rb") as file, base.progress("Importing") as report:
             made = archive.unpack(
-                file, options["file"].name, options["study"], clone=options["clone"], actor=base.ACTOR
+                file, options["file"].name, options["study"], clone=options["clone"], actor=base.ACTOR, report=report
             )
         self.say(made.message, *made.warnings)
         print(made.study.slug)

@@ -103,8 +103,7 @@ class MTurkRecruiter(Marketplace):
         if qualifications.unwanted(study):
             ledger.plan(study, qualifications.KEY, Kind.PREPARE)
         unfilled = study.slots.filter(filled=False).order_by("document_id")
-        for document, places in Counter(unfilled.values_list("document", flat=True)).items():
-            syncing.plan_hit(study, document, places)
+        syncing.plan_hits(study, Counter(unfilled.values_list("document", flat=True)))
 
     def one_pass(self, held: jobs.Run) -> bool:
         return syncing.one_pass(held)

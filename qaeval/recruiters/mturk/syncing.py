@@ -1,6 +1,7 @@
 """One pass over a study's HITs: publish, fetch submissions, pay, and keep the right number of assignments on offer."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from datetime import timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING
@@ -91,11 +92,20 @@ def one_pass(held: jobs.Run) -> bool:
 
 
 def plan_hit(study: Study, document_id: int, places: int) -> LedgerEntry:
+    return plan_hits(study, {document_id: places})[0]
+
+
+def plan_hits(study: Study, places: Mapping[int, int]) -> list[LedgerEntry]:
+    """A HIT for each of these documents, if the budget has room for all."""
     with locked(study):
-        hit = Hit.objects.create(document_id=document_id)
-        reward = budget.Terms.of(study).reward
-        amount, fee = reward * places, fee_on(reward, places) * places
-        return ledger.plan(study, f"hit {hit.pk}", Kind.PUBLISH, hit=hit, places=places, amount=amount, fee=fee)
+        reward, entries = budget.Terms.of(study).reward, []
+        for hit in Hit.objects.bulk_create(Hit(document_id=document) for document in places):
+            entry = LedgerEntry(study=study, key=f"hit {hit.pk}", kind=Kind.PUBLISH, currency=study.currency, hit=hit)
+            entry.places = places[hit.document_id]
+            entry.amount, entry.fee = reward * entry.places, fee_on(reward, entry.places) * entry.places
+            entries.append(entry)
+        budget.require(study, money.total(entry.cost for entry in entries))
+        return LedgerEntry.objects.bulk_create(entries)
 
 
 def _plan_shortfalls(study: Study, lacking: dict[int, int], remotes: dict[Hit, "HITTypeDef"]) -> list[LedgerEntry]:

@@ -3,10 +3,12 @@
 from collections import Counter
 from decimal import Decimal
 
+from django.db.models import Count
+
 from qaeval import money
 from qaeval.models import Halt, LedgerEntry, Study, Submission
 from qaeval.phrases import count, listing
-from qaeval.recruiters.base import Notice, spending_lines
+from qaeval.recruiters.base import Notice, WorkerIds, spending_lines
 from qaeval.recruiters.prolific import places
 from qaeval.recruiters.prolific.listing import blocklist, completion_url, remote_id
 from qaeval.studies.lifecycle import halts
@@ -22,7 +24,8 @@ _HALTS = {
 
 
 def lines(study: Study) -> list[str]:
-    statuses = Counter(submission.get_status_display().lower() for submission in study.submissions.all())
+    numbers = study.submissions.values_list("status").annotate(Count("pk")).order_by("status")
+    statuses = Counter({Status(status).label.lower(): number for status, number in numbers})
     found = listing((f"{number:,} {status}" for status, number in statuses.most_common()), most=8)
     counts = f"{count(statuses.total(), 'submission')}{f': {found}' if found else ''}."
     if study.recruiter_options["by_hand"]:
@@ -69,6 +72,6 @@ def _instructions(study: Study) -> list[str]:
     if code := stored.get("no_consent_code"):
         steps.append(f"Add a third, {code}, that also requests a return. It is for those who don't consent.")
     steps.append("Pause, stop and add places on Prolific yourself, and upload its export on the Money tab.")
-    return steps + [
-        f"Put these ids on its blocklist: {', '.join(blocked)}" for blocked in [blocklist(study)] if blocked
-    ]
+    if blocked := blocklist(study):
+        steps.append(WorkerIds.of(study, "Put these ids on its blocklist:", blocked))
+    return steps

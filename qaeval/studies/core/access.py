@@ -10,8 +10,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from qaeval.errors import QaevalError
-from qaeval.models import Event, Study, Team
+from qaeval.models import Event, PendingWrite, Study, Team
 from qaeval.phrases import listing
+from qaeval.studies.core import purging
 from qaeval.studies.core.locking import locked as locked
 
 
@@ -41,9 +42,9 @@ def get_or_create(slug: str, **defaults: Any) -> Study:
 
 
 def team_of(user: User) -> Team:
-    """The team of a user's new studies. Someone who is in none gets their own, and so shares no worker's records."""
-    if team := user.teams.order_by("pk").first():
-        return team
+    """The team of a user's new studies: the last that they joined. Someone who is in none gets their own."""
+    if joined := Team.members.through.objects.filter(user=user).order_by("pk").last():
+        return joined.team
     if user.is_superuser:
         return Team.default()
     team = Team.objects.get_or_create(name=f"{user.get_username()} (user {user.pk})")[0]
@@ -67,13 +68,28 @@ def free_slug(wanted: str) -> str:
 @contextmanager
 def editing(study: Study) -> Iterator[None]:
     """`locked`, for a change that only a draft allows."""
-    with locked(study):
-        if not study.is_draft:
-            raise QaevalError(
-                f"{study.slug} has been launched, so its documents, questions and summaries are frozen. "
-                "Clone it to change them."
-            )
+    with undisturbed(study):
+        require_draft(study)
         yield
+
+
+@contextmanager
+def undisturbed(study: Study) -> Iterator[None]:
+    """`locked`, for a change that a load of answers couldn't take into account midway."""
+    if purging.give_up(study.pk):
+        purging.purge(study.pk)
+    with locked(study):
+        if PendingWrite.objects.filter(study=study).exclude(pk=study.batch).exists():
+            raise QaevalError("Answers are being loaded into this study. Try again when that is done.")
+        yield
+
+
+def require_draft(study: Study) -> None:
+    if not study.is_draft:
+        raise QaevalError(
+            f"{study.slug} has been launched, so its documents, questions and summaries are frozen. "
+            "Clone it to change them."
+        )
 
 
 def remember(study: Study, **options: Any) -> None:

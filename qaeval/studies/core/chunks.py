@@ -7,5 +7,5 @@ Item = TypeVar("Item")
 _SIZE = 5000
 
 
-def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    return (items[start : start + _SIZE] for start in range(0, len(items), _SIZE))
+def chunks(items: Sequence[Item], size: int = _SIZE) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

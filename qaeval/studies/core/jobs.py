@@ -11,14 +11,13 @@ import uuid
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
-from kombu.exceptions import KombuError
 
-from qaeval.celery import app
 from qaeval.errors import QaevalError
 from qaeval.models import Job, Study
 from qaeval.safety.redaction import scrub
@@ -28,8 +27,17 @@ logger = logging.getLogger(__name__)
 TASK_NAME = "qaeval.run_job"
 MOST_INTERRUPTIONS = 3
 PAYMENTS, MODELS = QUEUES = ("payments", "models")
-"""Each queue has workers of its own, so that no payment waits for a model."""
+"""Each queue has workers of its own, so that no payment or upload waits for a model."""
+_RUN_MODELS = (Job.Kind.GENERATE, Job.Kind.GRADE, Job.Kind.OBJECTIVES)
 _held_here: set[str] = set()
+
+
+Report = Callable[[int, int], None]
+"""Is told how much is done, and of how much."""
+
+
+def unreported(done: int, total: int) -> None:
+    pass
 
 
 class LeaseLost(Exception):
@@ -56,7 +64,7 @@ class Run:
 
 
 def queue_of(job: Job) -> str:
-    return PAYMENTS if job.kind == Job.Kind.SYNC else MODELS
+    return MODELS if job.kind in _RUN_MODELS else PAYMENTS
 
 
 def enqueue(study: Study, kind: Job.Kind, target: str = "", *, total: int = 0) -> Job:
@@ -66,7 +74,7 @@ def enqueue(study: Study, kind: Job.Kind, target: str = "", *, total: int = 0) -
         job.requested += 1
         job.total = total or job.total
         if job.state != Job.State.RUNNING:
-            job.state, job.due_at, job.error, job.interruptions, job.done = Job.State.QUEUED, _lease_end(), "", 0, 0
+            job.state, job.due_at, job.error, job.interruptions, job.done = Job.State.QUEUED, lease_end(), "", 0, 0
             transaction.on_commit(lambda: _send(job))
         job.save()
     return job
@@ -82,16 +90,16 @@ def run(job_id: int, handler: Callable[[Run], None]) -> None:
     """Run a job if it is still waiting. A repeated message finds nothing to claim."""
     lease = uuid.uuid4().hex
     Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
-        state=Job.State.RUNNING, lease=lease, due_at=_lease_end()
+        state=Job.State.RUNNING, lease=lease, due_at=lease_end()
     )
     job = Job.objects.select_related("study").filter(pk=job_id, lease=lease).first()
     if job is None:
         return
     held, error = Run(job), ""
     try:
-        with _renewing(held):
+        with _holding(held):
             handler(held)
-    except LeaseLost:
+    except (LeaseLost, Study.DoesNotExist):
         return
     except QaevalError as failure:
         error = str(failure)
@@ -112,7 +120,7 @@ def requeue_due(queues: Collection[str] = QUEUES) -> None:
         if lost >= MOST_INTERRUPTIONS:
             error = f"The Celery worker died {lost} times in a row" + (f" on {job.current}." if job.current else ".")
             row.update(state=Job.State.FAILED, lease="", due_at=None, served=F("requested"), error=error)
-        elif row.update(state=Job.State.QUEUED, lease="", due_at=_lease_end(), interruptions=lost):
+        elif row.update(state=Job.State.QUEUED, lease="", due_at=lease_end(), interruptions=lost):
             _send(job)
 
 
@@ -131,39 +139,51 @@ def _finish(held: Run, error: str) -> None:
         job.state = Job.State.FAILED if error else Job.State.DONE
         job.due_at = job.finished_at + held.again_after if held.again_after else None
         if not job.settled:
-            job.state, job.due_at = Job.State.QUEUED, _lease_end()
+            job.state, job.due_at = Job.State.QUEUED, lease_end()
             transaction.on_commit(lambda: _send(held.job))
         job.save()
 
 
 @contextmanager
-def _renewing(held: Run) -> Iterator[None]:
-    """Renew the lease from a thread, since one slow document may take longer than the lease."""
+def _holding(held: Run) -> Iterator[None]:
+    _held_here.add(held.job.lease)
+    try:
+        with renewing(held.row, "due_at"):
+            yield
+    finally:
+        _held_here.discard(held.job.lease)
+
+
+@contextmanager
+def renewing(row: QuerySet[Any], field: str) -> Iterator[None]:
+    """Renew a lease from a thread, since one slow step may take longer than the lease."""
     finished = threading.Event()
 
     def renew() -> None:
         while not finished.wait(settings.QAEVAL_JOB_LEASE_SECONDS / 4):
             try:
-                held.row.update(due_at=_lease_end())
+                row.update(**{field: lease_end()})
             except DatabaseError as error:
-                logger.warning("Could not renew the lease of job %s: %s", held.job, error)
+                logger.warning("Could not renew a lease: %s", error)
             finally:
                 connection.close()
 
-    _held_here.add(held.job.lease)
     threading.Thread(target=renew, daemon=True).start()
     try:
         yield
     finally:
         finished.set()
-        _held_here.discard(held.job.lease)
 
 
-def _lease_end() -> datetime:
+def lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.QAEVAL_JOB_LEASE_SECONDS)
 
 
 def _send(job: Job) -> None:
+    from kombu.exceptions import KombuError  # Celery takes long to import, and many commands send nothing.
+
+    from qaeval.celery import app
+
     try:
         app.signature(TASK_NAME, args=[job.pk], queue=queue_of(job)).delay()
     except (KombuError, OSError) as error:

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 
 from qaeval import home
 from qaeval.errors import QaevalError
-from qaeval.models import Member, Study
+from qaeval.models import Assignment, Member, Participation, Study, Submission, Worker
 from qaeval.studies.core.access import locked, log
 
 
@@ -38,6 +38,27 @@ def of(user: User, study: Study) -> Role:
         return Role.OWNER
     member = study.members.filter(user=user).first()
     return Role[member.role.upper()] if member else Role.NONE
+
+
+def own_workers(user: User | None) -> QuerySet[Worker]:
+    """Those who took part in a study that the user runs. No file makes anyone one of them. None is the terminal."""
+    if user is None or user.is_superuser:
+        return Worker.objects.all()
+    studies = visible(user, Role.COLLABORATOR)
+    reported = Submission.objects.filter(study__in=studies)
+    reported = reported.exclude(study__in=studies.filter(recruiter_options__by_hand=True))  # Those come in a file.
+    consented = Participation.objects.filter(study__in=studies)
+    return Worker.objects.filter(Q(pk__in=consented.values("worker")) | Q(pk__in=reported.values("worker")))
+
+
+def known_workers(user: User | None) -> QuerySet[Worker]:
+    """Those whose ids the user can read in some study."""
+    if user is None or user.is_superuser:
+        return Worker.objects.all()
+    listed = Q()
+    for table in (Participation, Submission, Assignment):
+        listed |= Q(pk__in=table.objects.filter(study__in=visible(user, Role.COLLABORATOR)).values("worker"))
+    return Worker.objects.filter(listed)
 
 
 def may_create(user: User) -> bool:
@@ -78,6 +99,8 @@ def give(study: Study, username: str, role: Role, actor: str = "") -> None:
     user = User.objects.filter(username=username).first() if "\x00" not in username else None
     if user is None:
         raise QaevalError(f"There is no user called {username!r}. An administrator adds people under Users.")
+    if role and not user.is_active:
+        raise QaevalError(f"{username}'s account is deactivated. An administrator can activate it under Users.")
     with locked(study):
         if study.owner_id == user.pk:
             raise QaevalError(f"{username} owns this study. Make someone else its owner first.")

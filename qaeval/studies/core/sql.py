@@ -1,10 +1,11 @@
-"""Plain SQL, for the statements that every task runs while other workers wait for their turn.
+"""Plain SQL, for what is done while workers wait for their turn: each task's statements, and changes to many rows.
 
 Django takes several times as long to write such a statement as the database takes to run it. Each one must work on both
 SQLite and PostgreSQL. Anywhere else, use querysets.
 """
 
-from collections.abc import Sized
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -16,11 +17,39 @@ _TIME: "DateTimeField[datetime, datetime]" = DateTimeField()
 
 def run(statement: str, *parameters: object) -> list[tuple[Any, ...]]:
     """Returns the rows as the driver gives them, so use `objects` to read times or JSON."""
-    connection = transaction.get_connection()
-    values: list[Any] = [_TIME.get_db_prep_value(p, connection) if isinstance(p, datetime) else p for p in parameters]
-    with connection.cursor() as cursor:
+    values: list[Any] = [time(p) if isinstance(p, datetime) else p for p in parameters]
+    with transaction.get_connection().cursor() as cursor:
         cursor.execute(statement, values)
         return cursor.fetchall() if cursor.description else []
+
+
+def time(moment: datetime) -> Any:
+    """As a parameter of `each`."""
+    return _TIME.get_db_prep_value(moment, transaction.get_connection())
+
+
+def each(statement: str, rows: Iterable[Iterable[Any]]) -> None:
+    """Run a statement once for each row of parameters."""
+    with transaction.get_connection().cursor() as cursor:
+        cursor.executemany(statement, [tuple(row) for row in rows])
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every read inside sees the same moment, and no writer waits."""
+    connection = transaction.get_connection()
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic():
+            run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    else:
+        run("BEGIN DEFERRED")  # atomic() would take the write lock.
+        try:
+            yield
+        finally:
+            run("ROLLBACK")
 
 
 def objects(model: Any, where: str, *parameters: object, columns: str = "*") -> list[Any]:

@@ -1,12 +1,17 @@
 """The signals that come from reading a worker's answers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from typing import Any
+
+from django.db.models import Count, QuerySet
 
 from qaeval.grading.normalise import normalise
 from qaeval.models import Answer, Assignment, Study
 from qaeval.phrases import count
+from qaeval.studies.core.chunks import chunks
+from qaeval.studies.marking import grouping
 from summarizers.rouge.stems import words
 
 LOOKUP = "look-up"
@@ -16,29 +21,56 @@ _SMALL_WORDS = frozenset(["the", "a", "an", "of", "in", "on", "at", "to", "and",
 
 
 class Answers:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, work: QuerySet[Assignment] | None = None) -> None:
+        """Those of some `work`, or else of the whole study."""
         self._by_task: dict[int, list[dict[str, Any]]] = defaultdict(list)
-        self._authors: dict[str, set[int]] = defaultdict(set)
-        fields = ["assignment", "assignment__worker", "text", "mark", "question__text"]
-        for answer in Answer.objects.of(study).with_marks().values(*fields):
-            self._by_task[answer["assignment"]].append({**answer, "plain": (plain := normalise(answer["text"]))})
-            if len(plain.split()) >= _LONG_ANSWER:
-                self._authors[plain].add(answer["assignment__worker"])
+        answers = Answer.objects.of(study) if work is None else Answer.objects.filter(assignment__in=work)
+        fields = ["assignment", "text", "mark", "question__text", "group__key"]
+        self._plain = plain = cache(normalise)
+        long = set()
+        for answer in answers.with_marks().values(*fields):
+            self._by_task[answer["assignment"]].append({**answer, "plain": plain(answer["text"])})
+            if _is_long(plain(answer["text"])):
+                long.add(answer["group__key"])
+        self._shared = {key for key, authors in _authors(study, long) if authors > 1}
 
     def words_asked(self, work: Assignment) -> int:
         return sum(len(answer["question__text"].split()) for answer in self._by_task[work.pk])
 
     def signals(self, work: Assignment, summary: str | None) -> Iterator[tuple[str, str]]:
         """Kinds with their texts. `summary` is None under the no-summary condition, or where it isn't stored."""
-        answers, read = self._by_task[work.pk], normalise(summary or "")
+        answers = self._by_task[work.pk]
         plain = [answer["plain"] for answer in answers]
         # "The summary doesn't say" everywhere is no signal: it is the right answer to a bad summary.
         if len(plain) > 1 and len(set(plain)) == 1 and plain[0]:
             yield "same", "The same answer to every question."
-        if copied := sum(len(self._authors.get(text, ())) > 1 and text not in read for text in plain):
+        shared = [answer["plain"] for answer in answers if answer["group__key"] in self._shared]
+        if copied := sum(text not in self._plain(summary or "") for text in shared):
             yield "copied", f"{count(copied, 'long answer')} identical to another worker's, and not in the summary."
         if summary is not None and (unfounded := sum(_is_unfounded(answer, summary) for answer in answers)):
             yield LOOKUP, f"{count(unfounded, 'right answer')} that the summary doesn't contain."
+
+
+def documents_sharing(study: Study, texts: Iterable[str]) -> set[int]:
+    """Where an answer looks copied only because of these texts, which one worker has stored."""
+    long = {grouping.key_of(text) for text in set(texts) if _is_long(normalise(text))}
+    if not (keys := [key for key, authors in _authors(study, long) if authors == 2]):
+        return set()
+    twins = Answer.objects.filter(group__key__in=keys).values_list("assignment__study", "assignment__document")
+    return {document for pk, document in twins if pk == study.pk}
+
+
+def _is_long(plain: str) -> bool:
+    return len(plain.split()) >= _LONG_ANSWER
+
+
+def _authors(study: Study, keys: set[str]) -> Iterator[tuple[str, int]]:
+    """For each of these groups' keys, how many of the study's workers gave that answer, to any question."""
+    for some in chunks(list(keys)):
+        # Asked for the study too, SQLite would read all of its answers.
+        twins = Answer.objects.filter(group__key__in=some).values_list("assignment__study", "group__key")
+        found = twins.annotate(Count("assignment__worker", distinct=True))
+        yield from ((key, authors) for pk, key, authors in found if pk == study.pk)
 
 
 def _is_unfounded(answer: dict[str, Any], summary: str) -> bool:
@@ -49,5 +81,6 @@ def _is_unfounded(answer: dict[str, Any], summary: str) -> bool:
     return 2 * len(typed & _roots(summary)) < len(typed)
 
 
+@lru_cache(maxsize=512)
 def _roots(text: str) -> set[str]:
     return {word.removesuffix("s")[:5] for word in words(text) if word not in _SMALL_WORDS}

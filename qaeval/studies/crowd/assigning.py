@@ -8,11 +8,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from qaeval.errors import QaevalError
-from qaeval.models import Assignment, Document, Participation, Study, System, Worker
+from qaeval.models import Assignment, Document, Participation, Study, System
 from qaeval.studies.core import sql
 from qaeval.studies.core.locking import turn
 from qaeval.studies.crowd import attention, bars, slots
-from qaeval.studies.crowd.identities import fingerprint
+from qaeval.studies.crowd.identities import fingerprint, team_of
 
 _HANDED_TO = "study_id = %s AND worker_id = %s AND NOT imported"
 
@@ -43,7 +43,7 @@ def task_by_id(pk: int) -> Assignment | None:
 
 def is_barred(study: Study, name: str) -> bool:
     """Whether this id was blocked, has had all of its work here excluded, or is that of someone who withdrew."""
-    known = _workers(study).filter(name__in=[name, fingerprint(name)]).values_list("pk", flat=True)
+    known = team_of(study).filter(name__in=[name, fingerprint(name)]).values_list("pk", flat=True)
     return any(bars.holds(study, worker) for worker in known)
 
 
@@ -61,10 +61,10 @@ def join(
             raise QaevalError("This study isn't taking new people.")
         if is_barred(study, name):
             raise QaevalError("This study isn't open to you.")
-        worker = _workers(study).filter(name=name).first()
+        worker = team_of(study).filter(name=name).first()
         if worker is None:
             admit_stranger()
-            worker, _ = Worker.objects.get_or_create(
+            worker, _ = team_of(study).get_or_create(
                 team_id=study.team_id, name=name, simulated=study.simulated, defaults={"anonymous": anonymous}
             )
         lane = slots.lane_for(study, study.participations.count())
@@ -220,10 +220,6 @@ def _participation(study: Study, where: str, *parameters: object) -> Participati
         participation.study = study
         return participation
     return None
-
-
-def _workers(study: Study) -> QuerySet[Worker]:
-    return Worker.objects.filter(team=study.team_id, simulated=study.simulated)
 
 
 def _earlier(study: Study, worker: int, document: Document | None) -> list[Assignment]:

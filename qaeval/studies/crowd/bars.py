@@ -1,6 +1,7 @@
 """Who may do no more work that counts: the blocked, and those all of whose finished tasks in a study are excluded."""
 
 from qaeval.models import Study
+from qaeval.models.pending import HIDDEN_BATCHES
 from qaeval.studies.core import sql
 
 BLOCKED = "Submitted after the worker was blocked."
@@ -10,7 +11,7 @@ REASON = f"""COALESCE(
     NULLIF((
         SELECT done.exclusion FROM qaeval_assignment AS done
         WHERE done.study_id = %s AND done.worker_id = worker.id AND (done.imported OR done.submitted_at IS NOT NULL)
-          AND done.exclusion <> '{BLOCKED}'
+          AND done.exclusion <> '{BLOCKED}' AND done.batch NOT IN ({HIDDEN_BATCHES})
         ORDER BY done.exclusion <> '', done.id DESC LIMIT 1
     ), ''),
     CASE WHEN worker.blocked THEN '{BLOCKED}' ELSE '' END

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Count, F, Q, QuerySet, Window
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from qaeval.errors import QaevalError
 from qaeval.models import Answer, Assignment, Slot, Study
 from qaeval.models.answers import AnswerQuerySet
 from qaeval.phrases import count, listing
-from qaeval.studies.core import jobs
+from qaeval.studies.core import changes, jobs, sql
 from qaeval.studies.core.access import locked, log
-from qaeval.studies.crowd import signals, slots
+from qaeval.studies.core.chunks import chunks
+from qaeval.studies.crowd import signals
+from qaeval.studies.crowd.seating import Seating
 
 _TURN = (F("submitted_at").asc(nulls_first=True), F("pk").asc())
 
@@ -24,9 +26,10 @@ def exclude(study: Study, work: QuerySet[Assignment], reason: str, actor: str, *
     """
     if not reason.strip():
         raise QaevalError("Give a reason for the exclusion. It is logged and reported.")
+    work = work.filter(Assignment.SUBMITTED, study=study, exclusion="")
+    flagged = {} if beyond_lookup else signals.of(study, work)
     with locked(study):
-        chosen = list(work.filter(Assignment.SUBMITTED, study=study, exclusion="").select_related("worker"))
-        flagged = signals.of(study)
+        chosen = list(work.select_related("worker").defer("draft", "handback", "checks"))
         kinds: dict[str, set[str]] = defaultdict(set)
         for assignment in chosen:
             kinds[assignment.worker.pseudonym].update(signal.kind for signal in flagged.get(assignment.pk, ()))
@@ -68,19 +71,29 @@ def release(study: Study, work: QuerySet[Assignment]) -> None:
 
 def recount(study: Study, summaries: Iterable[tuple[int, int]]) -> None:
     """Give each (document, system)'s places to its earliest eligible work. The study must be locked."""
-    for document, system in set(summaries):
-        work = study.assignments.filter(document=document, system=system)
-        eligible = list(_but_for_exclusions(work).filter(exclusion="").order_by(*_TURN))
-        placed = eligible[: study.workers_per_summary]
-        counted = [assignment.pk for assignment in eligible if assignment.imported or assignment in placed]
-        leaving = work.filter(Assignment.SUBMITTED | Q(returned=True)).exclude(pk__in=[a.pk for a in placed])
-        Slot.objects.filter(assignment__in=leaving).update(filled=False, held_until=None)
-        leaving.update(counted=False, slot=None)
-        for assignment in placed:
-            if slot := slots.for_submission(assignment):
-                slots.give(slot, assignment, filled=True)
-                assignment.save(update_fields=["slot"])
-        work.filter(pk__in=counted).update(counted=True)
+    summaries = set(summaries)
+    documents = sorted({document for document, _ in summaries})
+    for some in chunks(documents):
+        work, seating = Assignment.objects.filter(document__in=some), Seating(some)
+        eligible: dict[tuple[int, int], list[tuple[int, bool]]] = defaultdict(list)
+        in_turn = _but_for_exclusions(work).filter(exclusion="").order_by(*_TURN)
+        for document, system, pk, imported in in_turn.values_list("document", "system", "pk", "imported"):
+            if (document, system) in summaries:
+                eligible[document, system].append((pk, imported))
+        placed = {pk: on for on, tasks in eligible.items() for pk, _ in tasks[: study.workers_per_summary]}
+        counted = placed.keys() | {pk for tasks in eligible.values() for pk, imported in tasks if imported}
+        ended = work.filter(Assignment.SUBMITTED | Q(returned=True)).values_list("document", "system", "pk", "counted")
+        before = {pk: was for document, system, pk, was in ended if (document, system) in summaries}
+        for pk in before.keys() - placed.keys():
+            seating.vacate(pk)
+        for pk, on in placed.items():
+            seating.fill(pk, *on)
+        # Only work with a place may count, at every moment.
+        recounted = "UPDATE qaeval_assignment SET counted = %s WHERE id = %s"
+        sql.each(recounted, ((False, pk) for pk, was in before.items() if was and pk not in counted))
+        seating.save()
+        sql.each(recounted, ((True, pk) for pk in counted if not before[pk]))
+    changes.note(study, documents)
 
 
 def scored_answers(study: Study, without_exclusions: bool = False) -> AnswerQuerySet:
@@ -100,10 +113,11 @@ def excluded_by_system(study: Study) -> dict[str, int]:
 
 
 def _but_for_exclusions(work: QuerySet[Assignment]) -> QuerySet[Assignment]:
-    with_answers = work.filter(answers__left_out=False).values("pk")
-    return work.filter(Assignment.SUBMITTED, pk__in=with_answers, returned=False, too_late=False)
+    with_answers = Exists(Answer.objects.filter(assignment=OuterRef("pk"), left_out=False))
+    return work.filter(Assignment.SUBMITTED, with_answers, returned=False, too_late=False)
 
 
 def _change(study: Study, work: list[Assignment], **fields: object) -> None:
-    study.assignments.filter(pk__in=[assignment.pk for assignment in work]).update(**fields)
+    for some in chunks(work):
+        Assignment.objects.filter(pk__in=[assignment.pk for assignment in some]).update(**fields)
     recount(study, ((assignment.document_id, assignment.system_id) for assignment in work))

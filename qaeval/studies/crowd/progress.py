@@ -25,17 +25,16 @@ class Cell:
 
 
 def totals(study: Study) -> Totals:
-    slots = study.slots.aggregate(
-        tasks=Count("pk"),
-        done=Count("pk", filter=Q(filled=True)),
-        held=Count("pk", filter=Q(held_until__gt=timezone.now())),
-    )
+    """Each count reads an index, or few rows."""
+    tasks, unfilled = study.slots.count(), study.slots.filter(filled=False)
     submitted = study.assignments.filter(Assignment.SUBMITTED)
-    work = submitted.aggregate(
-        surplus=Count("pk", filter=Q(counted=False, exclusion="", returned=False)),
-        workers=Count("worker", distinct=True),
+    return Totals(
+        tasks=tasks,
+        done=tasks - unfilled.count(),
+        held=unfilled.filter(held_until__gt=timezone.now()).count(),
+        surplus=submitted.filter(counted=False, exclusion="", returned=False).count(),
+        workers=submitted.values("worker").distinct().count(),
     )
-    return Totals(**slots, **work)
 
 
 def grid(study: Study, documents: Sequence[Document], systems: Sequence[System]) -> list[tuple[Document, list[Cell]]]:

@@ -1,14 +1,16 @@
 """Signs that a task may not have been done in earnest. They flag work for a person; nothing acts on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import starmap
 from typing import NamedTuple
 
-from qaeval.models import Assignment, Study
+from django.db.models import QuerySet
+
+from qaeval.models import Assignment, Flag, Study, Summary
 from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import count
+from qaeval.studies.core import changes
 from qaeval.studies.crowd import answer_signals
-from qaeval.studies.material import summaries
 
 LOOKUP = answer_signals.LOOKUP
 
@@ -19,17 +21,33 @@ class Signal(NamedTuple):
     """It names no system, and no other worker."""
 
 
-def of(study: Study) -> dict[int, list[Signal]]:
-    """The signals of each flagged assignment, by its id."""
-    ready = summaries.ready(study).exclude(system__name=NO_SUMMARY)
-    texts = {(d, s): " ".join(sentences) for d, s, sentences in ready.values_list("document", "system", "sentences")}
-    answers, found = answer_signals.Answers(study), {}
-    for work in study.assignments.filter(Assignment.SUBMITTED).defer("draft", "handback"):
-        summary = texts.get((work.document_id, work.system_id))
-        length = len((summary or "").split()) + answers.words_asked(work)
-        if flags := [*_behaviour(study, work, length), *starmap(Signal, answers.signals(work, summary))]:
-            found[work.pk] = flags
-    return found
+def of(study: Study, work: QuerySet[Assignment] | None = None) -> dict[int, list[Signal]]:
+    """The signals of each flagged assignment, by its id: of some `work`, or else of the whole study."""
+    return {task.pk: flags for task, flags in _flagged(study, work)}
+
+
+def stored(study: Study) -> QuerySet[Flag]:
+    """A row for each signal on each task. It costs little however large the study is."""
+    changes.catch_up(study, changes.Topic.SIGNALS, Flag, _flags)
+    return Flag.objects.filter(study=study)
+
+
+def _flags(study: Study, documents: Sequence[int]) -> Iterator[Flag]:
+    for task, flags in _flagged(study, Assignment.objects.filter(document__in=documents)):
+        whose = {"study_id": study.pk, "document_id": task.document_id, "worker_id": task.worker_id}
+        yield from (Flag(**whose, kind=flag.kind) for flag in flags)
+
+
+def _flagged(study: Study, work: QuerySet[Assignment] | None) -> Iterator[tuple[Assignment, list[Signal]]]:
+    answers, work = answer_signals.Answers(study, work), study.assignments.all() if work is None else work
+    ready = Summary.objects.filter(document__in=work.values("document"), state=Summary.State.READY)
+    read = ready.exclude(system__name=NO_SUMMARY).values_list("document", "system", "sentences")
+    texts = {(document, system): " ".join(sentences) for document, system, sentences in read}
+    for task in work.filter(Assignment.SUBMITTED).defer("draft", "handback"):
+        summary = texts.get((task.document_id, task.system_id))
+        length = len((summary or "").split()) + answers.words_asked(task)
+        if flags := [*_behaviour(study, task, length), *starmap(Signal, answers.signals(task, summary))]:
+            yield task, flags
 
 
 def _behaviour(study: Study, work: Assignment, length: int) -> Iterator[Signal]:

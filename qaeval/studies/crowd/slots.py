@@ -10,8 +10,11 @@ from operator import itemgetter
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from qaeval.models import Assignment, Document, Participation, Slot, Study
+from qaeval.models import Assignment, Document, Participation, Slot, Study, Worker
+from qaeval.models.pending import with_hidden
 from qaeval.studies.core import sql
+from qaeval.studies.core.chunks import chunks
+from qaeval.studies.crowd.seating import Seating
 
 _TIMES_MET = """
     SELECT id, COALESCE(times, 0) AS met FROM qaeval_system LEFT JOIN (
@@ -25,21 +28,27 @@ def create(study: Study) -> None:
     """Lay the summaries out as a Latin square: along a lane, the system changes with every document."""
     systems = list(study.systems.values_list("pk", flat=True))
     documents = list(study.documents.values_list("pk", flat=True))
-    Slot.objects.bulk_create(
-        Slot(study=study, document_id=document, system_id=system, number=number, lane=(column - row) % len(systems))
-        for row, document in enumerate(documents)
-        for column, system in enumerate(systems)
-        for number in range(study.workers_per_summary)
+    sql.each(
+        "INSERT INTO qaeval_slot (study_id, document_id, system_id, number, lane, filled) "
+        "VALUES (%s, %s, %s, %s, %s, FALSE)",
+        (
+            (study.pk, document, system, number, (column - row) % len(systems))
+            for row, document in enumerate(documents)
+            for column, system in enumerate(systems)
+            for number in range(study.workers_per_summary)
+        ),
     )
     fill_with_imported(study)
 
 
 def fill_with_imported(study: Study) -> None:
     """Imported answers use up places, so that nobody is paid to repeat them."""
-    for assignment in study.assignments.filter(imported=True, counted=True, slot=None).order_by("pk"):
-        if slot := for_submission(assignment):
-            give(slot, assignment, filled=True)
-            assignment.save(update_fields=["slot"])
+    placeless = study.assignments.filter(imported=True, counted=True, slot=None).order_by("document_id", "pk")
+    for tasks in chunks(list(placeless.values_list("pk", "document", "system"))):
+        seating = Seating(list({document for _, document, _ in tasks}))
+        for task in tasks:
+            seating.fill(*task)
+        seating.save()
 
 
 def free(study: Study) -> QuerySet[Slot]:
@@ -49,7 +58,8 @@ def free(study: Study) -> QuerySet[Slot]:
 
 def unseen(slots: QuerySet[Slot], study: Study, worker_id: int) -> QuerySet[Slot]:
     """Leave out the documents that this worker has seen, since a second summary would give answers away."""
-    seen = Assignment.objects.filter(worker=worker_id)
+    records = Worker.objects.filter(Q(pk=worker_id) | Q(copy_of=worker_id))
+    seen = with_hidden(Assignment).filter(worker__in=records)
     if not study.bars_earlier_readers:
         seen = seen.filter(study=study)
     return slots.exclude(document__key__in=seen.values("document_key")).exclude(
@@ -101,9 +111,10 @@ def give_up(assignment: Assignment) -> None:
 
 def _emptiest(study: Study, worker: int, systems: list[int], lane: int | None, document: int | None) -> Slot | None:
     """The first of `unseen(free(study))` on these systems, and in this lane and on this document if they are given."""
-    seen, whose = "qaeval_assignment WHERE worker_id = %s", [worker]
+    seen = "qaeval_assignment WHERE worker_id IN (SELECT id FROM qaeval_worker WHERE id = %s OR copy_of_id = %s)"
+    whose = [worker, worker]
     if not study.bars_earlier_readers:
-        seen, whose = f"{seen} AND study_id = %s", [worker, study.pk]
+        seen, whose = f"{seen} AND study_id = %s", [*whose, study.pk]
     given = {column: value for column, value in {"lane": lane, "document_id": document}.items() if value is not None}
     statement = f"""
         SELECT slot.id, document_id, system_id, key, text_hash

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.utils import timezone
 
 from qaeval.models import Assignment, Study
-from qaeval.studies.core import sql
+from qaeval.studies.core import changes, sql
 from qaeval.studies.core.locking import turn
-from qaeval.studies.crowd import assigning, attention, bars, slots
+from qaeval.studies.crowd import answer_signals, assigning, attention, bars, slots
 from qaeval.studies.marking import storing
 from qaeval.studies.marking.storing import Reply
 
@@ -50,9 +50,11 @@ def submit(assignment: Assignment, replies: Mapping[int, Reply], conduct: Conduc
         assignment.pastes, assignment.away_seconds = conduct.pastes, conduct.away_seconds
         assignment.checks_failed = attention.failures(assignment.checks, conduct.checks)
         assignment.submitted_at, assignment.draft = timezone.now(), {}
-        changes = ", ".join(f"{column} = %s" for column in _OUTCOME)
+        columns = ", ".join(f"{column} = %s" for column in _OUTCOME)
         values = (getattr(assignment, column) for column in _OUTCOME)
-        sql.run(f"UPDATE qaeval_assignment SET {changes}, draft = '{{}}' WHERE id = %s", *values, assignment.pk)
+        sql.run(f"UPDATE qaeval_assignment SET {columns}, draft = '{{}}' WHERE id = %s", *values, assignment.pk)
+        texts = (reply.text for reply in replies.values())
+        changes.note(study, [assignment.document_id, *answer_signals.documents_sharing(study, texts)])
     return True
 
 

@@ -11,6 +11,7 @@ from qaeval.grading.normalise import normalise
 from qaeval.models import Assignment, Study, Summary
 from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import count, listing
+from qaeval.studies.core import memos
 from qaeval.studies.lifecycle import question_checks
 from qaeval.studies.material import documents, presentation
 
@@ -66,8 +67,19 @@ def problems(study: Study) -> list[Finding]:
 
 def warnings(study: Study) -> list[Finding]:
     """What may be a mistake."""
+    return [*_own_warnings(study), *_earlier_readers(study)]
+
+
+def _own_warnings(study: Study) -> list[Finding]:
+    """Those that depend on nothing outside the study."""
     on_questions = (Finding("questions", text) for text in question_checks.warnings(study))
-    return [*on_questions, *_named_systems(study), *_telltale_typography(study), *_earlier_readers(study)]
+    return [*on_questions, *_named_systems(study), *_telltale_typography(study)]
+
+
+def recalled(study: Study) -> tuple[list[Finding], list[Finding]]:
+    """The problems and the warnings, for a page. `study` must be freshly read."""
+    found, own = memos.recall(study, "checks", lambda: (problems(study), _own_warnings(study)))
+    return found, [*own, *_earlier_readers(study)]
 
 
 def _twin_documents(study: Study) -> Iterator[Finding]:

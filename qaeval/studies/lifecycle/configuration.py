@@ -9,6 +9,7 @@ from django.db.models import BooleanField
 from qaeval.errors import QaevalError
 from qaeval.models import Job, Study
 from qaeval.phrases import quoted, yes_or_no
+from qaeval.studies.core import changes, jobs, memos, pending, purging
 from qaeval.studies.core.access import locked, log
 from qaeval.studies.marking import suggestions
 from qaeval.studies.material import generation
@@ -36,16 +37,16 @@ def editable(study: Study) -> tuple[str, ...]:
 
 def change(study: Study, values: Mapping[str, Any], actor: str = "") -> list[Job]:
     """All of the values or none. Each may be given as text. Returns the jobs that make summaries again."""
-    cleaned, queued = {name: _cleaned(name, value) for name, value in values.items()}, []
+    queued = []
     with locked(study):
-        changed = {name: value for name, value in cleaned.items() if _tidy(getattr(study, name)) != value}
-        if frozen := [name for name in changed if name not in editable(study)]:
-            raise QaevalError(f"This can't change now: {', '.join(frozen)}. Clone the study to change it.")
+        changed = differences(study, values)
         if "default_sentences" in changed:
             queued = generation.set_default_sentences(study, changed["default_sentences"])
         for name, value in changed.items():
             setattr(study, name, value)
         study.save()
+        if changed.keys() & QUALITY:
+            changes.note(study)
         if changed.keys() & MARKING:
             suggestions.apply(study)
             if study.marking == Study.Marking.ASSISTED:
@@ -55,6 +56,15 @@ def change(study: Study, values: Mapping[str, Any], actor: str = "") -> list[Job
             now += f" The rubric now reads: {study.rubric}" if "rubric" in changed else ""
             log(study, f"Changed the settings: {', '.join(changed).replace('_', ' ')}.{now}", actor)
     return queued
+
+
+def differences(study: Study, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the values that would be a change. It raises if one is wrong, or frozen."""
+    cleaned = {name: _cleaned(name, value) for name, value in values.items()}
+    changed = {name: value for name, value in cleaned.items() if _tidy(getattr(study, name)) != value}
+    if frozen := [name for name in changed if name not in editable(study)]:
+        raise QaevalError(f"This can't change now: {', '.join(frozen)}. Clone the study to change it.")
+    return changed
 
 
 def _cleaned(name: str, value: Any) -> Any:
@@ -80,9 +90,14 @@ def can_delete(study: Study) -> bool:
     return study.is_draft or study.simulated
 
 
-def delete(study: Study) -> None:
+def delete(study: Study, *, in_background: bool = False, report: jobs.Report = jobs.unreported) -> None:
+    """It is gone at once. Its rows are then removed in short steps, here or by a job."""
     with locked(study):
         if not can_delete(study):
             raise QaevalError("A study that was launched for people can't be deleted.")
-        study.ledger.all().delete()
-        study.delete()
+        pending.discard(study)
+        if in_background:
+            purging.request(study)
+    memos.forget()
+    if not in_background:
+        purging.purge(study.pk, report)

@@ -1,21 +1,20 @@
 """Launching, pausing, closing and cloning."""
 
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from django.db import models, transaction
+from django.db import models
 from django.utils import timezone
 
 from qaeval.errors import QaevalError
-from qaeval.models import Document, Hit, Job, Question, Study, System
-from qaeval.studies.core import jobs
-from qaeval.studies.core.access import create, free_slug, locked, log
+from qaeval.models import Hit, Job, Question, Study
+from qaeval.studies.core import jobs, pacing, pending, sql
+from qaeval.studies.core.access import free_slug, locked, log, team_of, undisturbed
+from qaeval.studies.core.chunks import chunks
 from qaeval.studies.crowd import slots
 from qaeval.studies.lifecycle import checks, configuration
 from qaeval.studies.marking import suggestions
 from qaeval.studies.material import presentation, summaries
-
-Row = TypeVar("Row", bound=models.Model)
 
 RECRUITED = "recruited"
 """Among a study's recruiter options: how its methods paragraph ends "Workers were recruited"."""
@@ -35,12 +34,20 @@ def require_ready(study: Study) -> None:
         raise QaevalError("\n- ".join([f"{study.slug} isn't ready to launch:", *(finding.text for finding in found)]))
 
 
-def launch(study: Study, recruiter: str, options: Mapping[str, Any], actor: str = "", **terms: Any) -> None:
+def launch(
+    study: Study,
+    recruiter: str,
+    options: Mapping[str, Any],
+    actor: str = "",
+    *,
+    restyled: presentation.Restyled | None = None,
+    **terms: Any,
+) -> None:
     """Freeze the study and open it. `recruiters.registry.launch` checks the options and publishes.
 
     `terms` are the study's fields that the recruiter decides, such as its budget.
     """
-    with locked(study):
+    with undisturbed(study):
         if not study.is_draft:
             raise QaevalError(f"{study.slug} has already been launched.")
         require_ready(study)
@@ -50,7 +57,7 @@ def launch(study: Study, recruiter: str, options: Mapping[str, Any], actor: str 
             setattr(study, name, value)
         study.save()
         study.jobs.filter(kind=Job.Kind.SYNC).delete()  # That of a launch that was undone.
-        presentation.freeze(study)
+        presentation.freeze(study, restyled)
         slots.create(study)
         if study.marking == Study.Marking.ASSISTED and not study.simulated:
             suggestions.request(study)
@@ -89,27 +96,41 @@ def move(study: Study, action: str, actor: str = "") -> Job | None:
 
 
 def clone(study: Study, slug: str = "", actor: str = "", **changes: Any) -> Study:
-    """A draft with the same settings, documents, questions and finished summaries, and no answers."""
-    with transaction.atomic():
+    """A draft with the same settings, documents, questions and finished summaries, and no answers.
+
+    A new `owner` from outside the study's team gets it in their own.
+    """
+    with sql.snapshot():
         original = Study.objects.get(pk=study.pk)
-        kept = {name: getattr(original, name) for name in ("team", "owner", *configuration.SETTINGS)}
-        kept["name"] = f"{study.name[:190]} (copy)"
-        copy = create(slug or free_slug(f"{study.slug}-copy"), **(kept | changes))
-        documents = _copy(Document.objects.filter(study=study), study_id={study.pk: copy.pk})
-        systems = _copy(System.objects.filter(study=study), study_id={study.pk: copy.pk})
-        _copy(Question.objects.filter(document__study=study, void_reason=""), document_id=documents)
-        _copy(summaries.ready(study), document_id=documents, system_id=systems)
-        summaries.ready(copy).update(shown=None)
-        log(copy, f"Cloned from {study.slug}.", actor)
+        documents, systems = list(original.documents.all()), list(original.systems.all())
+        questions = list(Question.objects.filter(document__study=study, void_reason=""))
+        ready = list(summaries.ready(study).order_by("pk"))
+    kept = {name: getattr(original, name) for name in ("team", "owner", *configuration.SETTINGS)}
+    kept["name"] = f"{study.name[:190]} (copy)"
+    if (owner := changes.get("owner")) and not owner.teams.filter(pk=original.team_id).exists():
+        kept["team"] = team_of(owner)
+    for summary in ready:
+        summary.shown = None
+    with pending.creating(slug or free_slug(f"{study.slug}-copy"), **(kept | changes)) as write:
+        copy = write.study
+        document_ids = _copy(write, documents, study_id={study.pk: copy.pk})
+        system_ids = _copy(write, systems, study_id={study.pk: copy.pk})
+        _copy(write, questions, document_id=document_ids)
+        _copy(write, ready, document_id=document_ids, system_id=system_ids)
+        with write.last_step():
+            apart = " It is in another team, which doesn't know who read these documents there."
+            log(copy, f"Cloned from {study.slug}." + apart * (copy.team_id != original.team_id), actor)
     return copy
 
 
-def _copy(rows: models.QuerySet[Row], **new_parents: Mapping[int, int]) -> dict[int, int]:
+def _copy(write: pending.Write, rows: Sequence[models.Model], **new_parents: Mapping[int, int]) -> dict[int, int]:
     """Insert copies that point to the new parents, and return the new id for each old one."""
-    copies = list(rows.order_by("pk"))
-    old_ids = [row.pk for row in copies]
-    for row in copies:
+    old_ids = [row.pk for row in rows]
+    for row in rows:
         row.pk = None
         for field, ids in new_parents.items():
             setattr(row, field, ids[getattr(row, field)])
-    return dict(zip(old_ids, (row.pk for row in rows.bulk_create(copies)), strict=True))
+    for some in chunks(rows, pacing.ROWS):
+        with write.step():
+            type(some[0])._default_manager.bulk_create(some)
+    return dict(zip(old_ids, (row.pk for row in rows), strict=True))

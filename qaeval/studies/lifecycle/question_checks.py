@@ -13,6 +13,12 @@ from qaeval.studies.material import documents
 def problems(study: Study) -> Iterator[str]:
     if keys := list(documents.without_questions(study).values_list("key", flat=True)):
         yield f"No questions for {count(len(keys), 'document')}: {listing(keys)}."
+    outdated = study.documents.filter(questions__outdated=True, questions__void_reason="").distinct()
+    if keys := list(outdated.values_list("key", flat=True)):
+        yield (
+            f"The text of {count(len(keys), 'document')} was replaced after the questions were written: "
+            f"{listing(keys)}. Check and save those questions, or load them again."
+        )
 
 
 def warnings(study: Study) -> Iterator[str]:

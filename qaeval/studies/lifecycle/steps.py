@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from qaeval.models import Job, LedgerEntry, Study, Summary
 from qaeval.phrases import count
+from qaeval.studies.core import memos
 from qaeval.studies.crowd import progress
 from qaeval.studies.lifecycle import checks, halts, lifecycle
-from qaeval.studies.marking import marking
+from qaeval.studies.marking import marking, standings
 from qaeval.studies.material import documents
 from qaeval.studies.pay import budget, payments
+from qaeval.studies.review import people
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,16 @@ class Step:
     query: str = ""
 
 
-def next_step(study: Study) -> Step:
+def next_step(study: Study, totals: progress.Totals | None = None) -> Step:
+    """A caller that has the `totals` may pass them."""
+    if worker := people.withdrawn(study):
+        text = f"{worker.pseudonym} has withdrawn from a colleague's study, and their answers are still in this one."
+        return Step("Erase a worker who withdrew", text, "workers", "See the worker", item=worker.pk)
     if why := study.recruiter_options.get(lifecycle.REFUSAL):
         return Step("Correct the launch", why, "launch", "Review and launch")
-    return _before_launch(study) if study.is_draft and not study.assignments.exists() else _with_answers(study)
+    if study.is_draft and not study.assignments.exists():
+        return _before_launch(study)
+    return _with_answers(study, totals or progress.totals(study))
 
 
 def _before_launch(study: Study) -> Step:
@@ -45,14 +53,14 @@ def _before_launch(study: Study) -> Step:
     if pending and study.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
         text = f"{count(pending, 'summary', 'summaries')} to go."
         return Step("Wait for the summaries", text, "systems", "Watch them", waiting=True)
-    if found := checks.problems(study):
+    study.refresh_from_db(fields=["revision"])
+    if found := memos.recall(study, "problems", lambda: checks.problems(study)):
         return Step("Mend the study", found[0].text, found[0].topic, f"Go to {found[0].topic}")
     text = f"Read the summaries and preview the worker's page, then launch. {checks.Design.of(study)}"
     return Step("Review and launch", text, "launch", "Review and launch")
 
 
-def _with_answers(study: Study) -> Step:
-    totals = progress.totals(study)
+def _with_answers(study: Study, totals: progress.Totals) -> Step:
     done = f"{totals.done:,} of {count(totals.tasks, 'task')} done."
     if budget.can_reconcile(study):
         text = "The study was restored from a backup, so it spends nothing until qaeval knows what was paid since."
@@ -60,7 +68,7 @@ def _with_answers(study: Study) -> Step:
     if unclear := study.ledger.filter(state=LedgerEntry.State.UNCLEAR).count():
         text = f"The outcome of {count(unclear, 'payment')} is unknown, and only you can look it up."
         return Step("Check a payment", text, "money", "See the ledger")
-    if waiting := sum(not submission.return_requested for submission in payments.undecided(study)):
+    if waiting := payments.awaiting_review(study).filter(return_requested=False).count():
         text = f"{count(waiting, 'submission')} to approve or reject. {done}"
         return Step("Review the workers", text, "workers", "Review workers")
     if study.state == Study.State.PAUSED:
@@ -70,12 +78,13 @@ def _with_answers(study: Study) -> Step:
     if study.is_open and totals.done < totals.tasks:
         text = f"{done} You can start marking while you wait."
         return Step("Collect answers", text, "progress", "Watch progress", waiting=True)
-    if unmarked := marking.progress(study).unmarked:
+    standing = standings.totals(study)
+    if unmarked := marking.progress(study, totals=standing).unmarked:
         text = f"{count(unmarked, 'distinct answer')} to mark. Scores are provisional until then."
         if not study.jobs.filter(kind=Job.Kind.GRADE).exists():
             text += " The grader can suggest marks, and settle the plain ones."
         return Step("Mark the answers", text, "mark", "Mark answers")
-    if unsettled := marking.progress(study, marking.Round.SETTLING).unmarked:
+    if unsettled := marking.progress(study, marking.Round.SETTLING, totals=standing).unmarked:
         text = f"The two markers differ on {count(unsettled, 'distinct answer')}. The first mark stands until then."
         return Step("Settle the disagreements", text, "mark", "Settle them", query="?round=settling")
     text = "Every answer is marked." + (" You can close the study." if study.is_open else "")

@@ -3,6 +3,7 @@
 from qaeval.errors import QaevalError
 from qaeval.grading.normalise import normalise
 from qaeval.models import Question
+from qaeval.studies.core import changes
 from qaeval.studies.core.access import locked, log
 from qaeval.studies.marking import grouping, suggestions
 from qaeval.studies.material import questions
@@ -30,4 +31,5 @@ def void(question: Question, reason: str, actor: str = "") -> None:
     study = question.document.study
     with locked(study):
         if Question.objects.filter(pk=question.pk, void_reason="").update(void_reason=reason.strip()):
+            changes.note(study, [question.document_id])
             log(study, f"Voided {questions.named(question)}: {reason.strip()}", actor, amendment=True)

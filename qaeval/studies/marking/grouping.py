@@ -4,20 +4,28 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
+from django.db.models import QuerySet
+
 from qaeval.grading.normalise import normalise
 from qaeval.grading.rules import rule_mark
-from qaeval.models import Answer, AnswerGroup, Mark, MarkSource, Question
+from qaeval.models import Answer, AnswerGroup, Mark, MarkSource, Question, Study
 from qaeval.studies.core import sql
 from qaeval.studies.core.chunks import chunks
+
+
+def key_of(text: str) -> str:
+    return hashlib.sha256(normalise(text).encode()).hexdigest()
+
+
+def answered(study: Study) -> QuerySet[AnswerGroup]:
+    """The study's groups, but for those that a load has made and doesn't show yet."""
+    return AnswerGroup.objects.filter(pk__in=Answer.objects.of(study).values("group"))
 
 
 def put_in_groups(answers: Sequence[Answer], questions: Mapping[int, Question]) -> None:
     """Set `group` on unsaved answers, making and rule-marking the groups that are new. The study must be locked."""
     texts = ["" if answer.not_stated else answer.text for answer in answers]
-    keys = [
-        (a.question_id, hashlib.sha256(normalise(text).encode()).hexdigest())
-        for a, text in zip(answers, texts, strict=True)
-    ]
+    keys = [(answer.question_id, key_of(text)) for answer, text in zip(answers, texts, strict=True)]
     ids, new = _known(set(keys)), {}
     for key, text in zip(keys, texts, strict=True):
         if key not in ids and key not in new:

@@ -3,16 +3,19 @@
 The first marker's mark is in force. A second marker's only measures agreement, until someone settles a disagreement.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from django.db.models import Count, F, Max, Min, Q, QuerySet
 
-from qaeval.errors import QaevalError
+from qaeval.errors import QaevalError, Stale
 from qaeval.grading.normalise import normalise
-from qaeval.models import Answer, AnswerGroup, Mark, MarkSource, Question, Study
+from qaeval.models import Answer, AnswerGroup, GroupCount, Mark, MarkSource, Question, Study
 from qaeval.models.answers import MARKS
+from qaeval.studies.core import changes
 from qaeval.studies.core.access import locked
+from qaeval.studies.marking import standings
+from qaeval.studies.marking.standings import Total
 
 Round = Mark.Round
 EXACT = Q(automatic_mark__source=MarkSource.RULE, automatic_mark__marker="")
@@ -38,6 +41,9 @@ class Card:
     reason: str = ""
     disagreement: tuple[tuple[str, float | None], ...] = ()
     """When settling: each marker, with their mark."""
+    seen: int = 0
+    """Names the mark that a person has given in this round, for `mark_as_person`."""
+    mine: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,27 +62,75 @@ def groups(study: Study) -> QuerySet[AnswerGroup]:
 
 
 def mark_as_person(
-    study: Study, group: AnswerGroup, value: float | None, marker: str, round: str = Round.FIRST
+    study: Study,
+    group: AnswerGroup,
+    value: float | None,
+    marker: str,
+    round: str = Round.FIRST,
+    *,
+    seen: int | None = None,
 ) -> None:
-    """Mark a group, or with None take this round's mark back. Either way the history grows by a row."""
+    """Mark a group, or with None take one's mark in this round back. Either way the history grows by a row.
+
+    `seen` is from the marker's card. If someone else has given another mark since, this one is refused.
+    """
     if value is not None and value not in MARKS:
         raise QaevalError("A mark is 1, 0.5 or 0.")
     with locked(study):
         group.refresh_from_db()
-        first = group.disputed_mark or group.person_mark
+        first, given = group.disputed_mark or group.person_mark, _given(group, round)
         if round == Round.SECOND and (first is None or first.marker == marker):
             raise QaevalError("A second mark is for an answer that someone else has marked.")
         if round == Round.SETTLING and not (first and group.second_mark):
             raise QaevalError("Only an answer that two people have marked can be settled.")
+        if seen is not None and given:
+            if given.marker != marker and seen != given.pk and value not in (None, given.value):
+                raise Stale(
+                    f"{given.marker} has just marked this {given.value:g}, so your {value:g} wasn't stored. "
+                    "Mark it again to replace theirs."
+                )
+            nothing_to_undo = value is None and not group.marks.filter(marker=marker, round=round).exists()
+            if nothing_to_undo or (given.marker, given.value) == (marker, value):
+                return
         stored = Mark.objects.create(group=group, value=value, source=MarkSource.PERSON, marker=marker, round=round)
-        mark = None if value is None else stored
-        if round == Round.SECOND:
-            group.second_mark = mark
-        elif round == Round.SETTLING:
-            group.person_mark, group.disputed_mark = (mark, first) if mark else (first, None)
+        if value is None:
+            _replay(group)
         else:
-            group.person_mark, group.disputed_mark = mark, None
+            _put_in_force(group, stored)
         group.save(update_fields=["person_mark", "second_mark", "disputed_mark"])
+        changes.note(study, [group.question.document_id])
+
+
+def _given(group: AnswerGroup, round: str) -> Mark | None:
+    if round == Round.SECOND:
+        return group.second_mark
+    return group.person_mark if round == Round.FIRST or group.disputed_mark else None
+
+
+def _put_in_force(group: AnswerGroup, row: Mark) -> None:
+    first, mark = group.disputed_mark or group.person_mark, None if row.value is None else row
+    if row.round == Round.SECOND:
+        group.second_mark = mark
+    elif row.round == Round.SETTLING:
+        group.person_mark, group.disputed_mark = (mark, first) if mark and first else (first, None)
+    else:
+        group.person_mark, group.disputed_mark = mark, None
+
+
+def _replay(group: AnswerGroup) -> None:
+    """As if the marks that were taken back had never been given. Someone who gave none clears the round."""
+    kept: list[Mark] = []
+    markers = set()
+    for row in group.marks.filter(source=MarkSource.PERSON, answer=None).order_by("pk"):
+        if row.value is not None:
+            markers.add((row.marker, row.round))
+        if row.value is None and (row.marker, row.round) in markers:
+            kept = [other for other in kept if (other.marker, other.round) != (row.marker, row.round)]
+        else:
+            kept.append(row)
+    group.person_mark = group.second_mark = group.disputed_mark = None
+    for row in kept:
+        _put_in_force(group, row)
 
 
 def mark_as_model(study: Study, values: Mapping[AnswerGroup, float], marker: str) -> None:
@@ -84,6 +138,7 @@ def mark_as_model(study: Study, values: Mapping[AnswerGroup, float], marker: str
         for group, value in values.items():
             group.automatic_mark = Mark.objects.create(group=group, value=value, source=MarkSource.MODEL, marker=marker)
             group.save(update_fields=["automatic_mark"])
+        changes.note(study)
 
 
 def cards(question: Question, round: str = Round.FIRST, marker: str = "") -> list[Card]:
@@ -95,13 +150,15 @@ def cards(question: Question, round: str = Round.FIRST, marker: str = "") -> lis
             size=Count("pk"), marked=Count("mark"), low=Min("mark"), high=Max("mark"), source=Max("marked_by")
         )
     }
-    found = []
-    for group in question.groups.filter(_in_round(round, marker)).select_related(
-        "person_mark", "second_mark", "disputed_mark"
-    ):
+    found, groups = [], question.groups.all()
+    if round != Round.FIRST:
+        groups = groups.filter(pk__in=[row["pk"] for row, now in standings.of(groups) if now.is_in(round, marker)])
+    for group in groups.select_related("person_mark", "second_mark", "disputed_mark"):
         if (row := in_force.get(group.pk)) is None:
             continue
         card = Card(group.pk, group.text, row["size"])
+        if given := _given(group, round):
+            card = replace(card, seen=given.pk, mine=given.marker == marker)
         if round != Round.FIRST:
             card = _later_card(card, group, round)
         elif group.person_mark or not group.audited:  # An audit must not see the mark that it checks.
@@ -112,46 +169,38 @@ def cards(question: Question, round: str = Round.FIRST, marker: str = "") -> lis
     return sorted(found, key=lambda card: normalise(card.text))
 
 
-def progress(study: Study, round: str = Round.FIRST, marker: str = "") -> Progress:
-    """Counts the groups that are for people to mark."""
-    waiting = _waiting(study, round, marker)
-    wanted = groups(study).filter(_in_round(round, marker))
+def progress(
+    study: Study, round: str = Round.FIRST, marker: str = "", totals: Sequence[Total] | None = None
+) -> Progress:
+    """Counts the groups that are for people to mark. Here and below, a caller that has the `totals` may pass them."""
+    wanted = [total for total in _known(study, totals) if total.standing.is_in(round, marker)]
     if round == Round.FIRST:
-        wanted = wanted.filter(Q(pk__in=waiting.values("pk")) | Q(person_mark__isnull=False))
-    return Progress(wanted.count(), waiting.count())
+        wanted = [total for total in wanted if total.standing.unmarked or total.standing.first is not None]
+    waiting = sum(total.groups for total in wanted if total.standing.waits(round, marker))
+    return Progress(sum(total.groups for total in wanted), waiting)
 
 
-def question_ids(study: Study, round: str = Round.FIRST, marker: str = "") -> QuerySet[AnswerGroup, int]:
+def question_ids(
+    study: Study, round: str = Round.FIRST, marker: str = "", totals: Sequence[Total] | None = None
+) -> QuerySet[GroupCount, int]:
     """In order, the questions that have something to show in this round. They repeat."""
-    return groups(study).filter(_in_round(round, marker)).order_by("question_id").values_list("question", flat=True)
+    return standings.questions(study, [now for now, *_ in _known(study, totals) if now.is_in(round, marker)])
 
 
 def next_question_id(study: Study, after: int = 0, round: str = Round.FIRST, marker: str = "") -> int | None:
     """The next question with an answer that waits for a mark, going round to the start."""
-    ids = _waiting(study, round, marker).order_by("question_id").values_list("question", flat=True)
+    ids = standings.questions(study, [now for now, *_ in standings.totals(study) if now.waits(round, marker)])
     return ids.filter(question__gt=after).first() or ids.first()
 
 
-def _in_round(round: str, marker: str) -> Q:
-    if round == Round.SECOND:
-        mine = Q(disputed_mark__marker=marker) | Q(disputed_mark=None, person_mark__marker=marker)
-        untaken = Q(second_mark=None) | Q(second_mark__marker=marker)
-        return Q(person_mark__isnull=False) & ~mine & untaken
-    return DISAGREED | Q(disputed_mark__isnull=False) if round == Round.SETTLING else Q()
-
-
-def _waiting(study: Study, round: str, marker: str) -> QuerySet[AnswerGroup]:
-    if round == Round.FIRST:
-        unmarked = Answer.objects.of(study).to_mark().unmarked().values("group")
-        return groups(study).filter(Q(pk__in=unmarked) | Q(audited=True, person_mark=None))
-    return groups(study).filter(_in_round(round, marker), Q(second_mark=None) if round == Round.SECOND else DISAGREED)
+def _known(study: Study, totals: Sequence[Total] | None) -> Sequence[Total]:
+    return standings.totals(study) if totals is None else totals
 
 
 def _later_card(card: Card, group: AnswerGroup, round: str) -> Card:
     """A second marker sees neither the first one's mark nor the suggestion."""
-    mark = group.second_mark
+    mark = _given(group, round)
     if round == Round.SETTLING:
         both = (group.disputed_mark or group.person_mark, group.second_mark)
         card = replace(card, disagreement=tuple((one.marker, one.value) for one in both if one))
-        mark = group.person_mark if group.disputed_mark else None
     return replace(card, mark=mark.value, marked_by=MarkSource.PERSON) if mark else card

@@ -1,14 +1,13 @@
 """Who marked what, how much work that saved, and how well the markers agreed."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, F, Q
-from django.db.models.functions import Coalesce
-
 from qaeval.analysis.reliability import Figure, kappa
-from qaeval.models import Answer, MarkSource, Study
-from qaeval.studies.marking import marking, suggestions
+from qaeval.models import MarkSource, Study
+from qaeval.studies.marking import marking, standings
+from qaeval.studies.marking.standings import Standing, Total
 
 PROMISED_AGREEMENT = 0.95
 """With people, of the marks that the grader calls settled."""
@@ -59,27 +58,53 @@ class Agreement:
     unsettled: int
 
 
+def figures(study: Study, round: str, marker: str, totals: Sequence[Total]) -> dict[str, Any]:
+    """All that a marker is shown, from `standings.totals`."""
+    return {
+        "progress": marking.progress(study, round, marker, totals),
+        "unsuggested": _groups(totals, lambda now: now.unsuggested),
+        "savings": _savings(totals),
+        "audit": _audit(totals),
+        "agreement": _agreement(totals),
+    }
+
+
 def savings(study: Study) -> Savings:
-    spared = Q(person_mark=None, audited=False)
-    counts = marking.groups(study).aggregate(
-        distinct=Count("pk"),
-        by_rules=Count("pk", filter=spared & Q(automatic_mark__source=MarkSource.RULE)),
-        by_model=Count("pk", filter=spared & Q(automatic_mark__source=MarkSource.MODEL) & suggestions.STANDING),
-    )
-    return Savings(Answer.objects.of(study).to_mark().count(), **counts)
+    return _savings(standings.totals(study))
 
 
 def audit(study: Study) -> Audit:
-    drawn = marking.groups(study).filter(suggestions.STANDING, audited=True)
-    agreed = Count("pk", filter=Q(person_mark__value=F("automatic_mark__value")))
-    return Audit(**drawn.aggregate(drawn=Count("pk"), checked=Count("person_mark"), agreed=agreed))
+    return _audit(standings.afresh(study, audited=True))
 
 
 def agreement(study: Study) -> Agreement:
-    twice = marking.groups(study).filter(person_mark__isnull=False, second_mark__isnull=False)
-    first = twice.annotate(
-        value=Coalesce("disputed_mark__value", "person_mark__value"),
-        marker=Coalesce("disputed_mark__marker", "person_mark__marker"),
+    return _agreement(standings.afresh(study, second_mark__isnull=False))
+
+
+def _savings(totals: Sequence[Total]) -> Savings:
+    return Savings(
+        answers=sum(total.answers for total in totals),
+        distinct=sum(total.groups for total in totals),
+        by_rules=_groups(totals, lambda now: now.spared_by == MarkSource.RULE),
+        by_model=_groups(totals, lambda now: now.spared_by == MarkSource.MODEL),
     )
-    pairs: list[Any] = list(first.exclude(marker=F("second_mark__marker")).values_list("value", "second_mark__value"))
-    return Agreement(kappa(pairs), sum(a != b for a, b in pairs), twice.filter(marking.DISAGREED).count())
+
+
+def _audit(totals: Sequence[Total]) -> Audit:
+    return Audit(
+        drawn=_groups(totals, lambda now: now.audited),
+        checked=_groups(totals, lambda now: now.audited and now.first is not None),
+        agreed=_groups(totals, lambda now: now.agreed),
+    )
+
+
+def _agreement(totals: Sequence[Total]) -> Agreement:
+    pairs: list[Any] = []
+    for now, groups, _ in totals:
+        if now.second is not None and now.first not in (None, now.second):
+            pairs += [(now.first_mark, now.second_mark)] * groups
+    return Agreement(kappa(pairs), sum(a != b for a, b in pairs), _groups(totals, lambda now: now.is_disputed))
+
+
+def _groups(totals: Sequence[Total], counts: Callable[[Standing], bool]) -> int:
+    return sum(total.groups for total in totals if counts(total.standing))

@@ -2,22 +2,23 @@
 
 import hashlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 
 from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 
 from qaeval.analysis import SEED
 from qaeval.grading import grader as grading
 from qaeval.models import Answer, AnswerGroup, Job, Mark, Question, Study
-from qaeval.studies.core import jobs
+from qaeval.studies.core import changes, jobs, sql
 from qaeval.studies.core.access import locked, log
-from qaeval.studies.marking import marking
+from qaeval.studies.core.chunks import chunks
+from qaeval.studies.marking import marking, standings
 
 ACTOR = "grader"
 FEWEST_AUDITED = 20
-MARKER = "grader: "
-"""How the marker of a settled mark starts. The grader's name follows."""
+MARKER = standings.GRADER
 STANDING = Q(automatic_mark__marker__startswith=MARKER)
 _BATCH = 50
 _WHILE_OPEN = timedelta(minutes=1)
@@ -32,6 +33,7 @@ def request(study: Study, *, afresh: bool = False) -> Job:
     with locked(study):
         if afresh:
             marking.groups(study).update(grader="")
+            changes.note(study)
         return jobs.enqueue(study, Job.Kind.GRADE, total=missing(study).count())
 
 
@@ -63,6 +65,7 @@ def suggest(
             current = [g for g in batch if g.question_id in now and now[g.question_id].accepted == g.question.accepted]
             fields = ["suggestion", "confidence", "settled", "suggested_by", "reason", "grader"]
             AnswerGroup.objects.bulk_update(current, fields)
+            changes.note(study, (group.question.document_id for group in current))
     apply(study)
     report(len(ids), len(ids))
 
@@ -77,6 +80,7 @@ def reconsider(question: Question) -> None:
     study = question.document.study
     with locked(study):
         question.groups.update(suggestion=None, confidence=None, settled=False, suggested_by="", reason="", grader="")
+        changes.note(study, [question.document_id])
         apply(study)
         if study.jobs.filter(kind=Job.Kind.GRADE).exists():
             request(study)
@@ -87,31 +91,46 @@ def apply(study: Study) -> None:
     with locked(study):
         every = AnswerGroup.objects.filter(question__document__study=study).exclude(marking.EXACT)
         due = every.filter(settled=True) if study.marking == Study.Marking.ASSISTED else every.none()
-        withdrawn = every.filter(STANDING).exclude(pk__in=due.values("pk")).select_related("automatic_mark")
-        marks = [
-            Mark(group=group, value=None, source=group.automatic_mark.source, marker=group.automatic_mark.marker)
-            for group in withdrawn
-            if group.automatic_mark
-        ]
-        marks += [
-            Mark(group=group, value=group.suggestion, source=group.suggested_by, marker=MARKER + group.grader)
-            for group in due.exclude(STANDING, automatic_mark__value=F("suggestion")).exclude(grader="")
-        ]
-        for mark in Mark.objects.bulk_create(marks):
-            mark.group.automatic_mark = None if mark.value is None else mark
-        AnswerGroup.objects.bulk_update([mark.group for mark in marks], ["automatic_mark"], batch_size=_BATCH)
-        _draw_audit(study)
+        withdrawn = every.filter(STANDING).exclude(pk__in=due.values("pk"))
+        taken_back = withdrawn.values_list("pk", "automatic_mark__source", "automatic_mark__marker")
+        marks = [(pk, None, source, marker) for pk, source, marker in taken_back]
+        new = due.exclude(STANDING, automatic_mark__value=F("suggestion")).exclude(grader="")
+        given = new.values_list("pk", "suggestion", "suggested_by", "grader")
+        changed = _add_marks([*marks, *((pk, value, source, MARKER + grader) for pk, value, source, grader in given)])
+        for some in chunks([*changed, *_draw_audit(study)]):
+            changes.note(study, AnswerGroup.objects.filter(pk__in=some).values_list("question__document", flat=True))
 
 
-def _draw_audit(study: Study) -> None:
-    """The sample is the groups with the lowest seeded hash, so it is random and stays put as answers come in."""
+def _add_marks(marks: Sequence[tuple[int, float | None, str, str]]) -> list[int]:
+    """Each is a group's id, a value, a source and a marker. Returns the ids."""
+    now = sql.time(timezone.now())
+    sql.each(
+        "INSERT INTO qaeval_mark (group_id, value, source, marker, round, created_at, batch) "
+        "VALUES (%s, %s, %s, %s, %s, %s, 0)",
+        ((*mark, Mark.Round.FIRST.value, now) for mark in marks),
+    )
+    sql.each(
+        "UPDATE qaeval_answergroup SET automatic_mark_id = "
+        "(SELECT MAX(id) FROM qaeval_mark WHERE group_id = %s AND %s) WHERE id = %s",
+        ((group, value is not None, group) for group, value, *_ in marks),
+    )
+    return [group for group, *_ in marks]
+
+
+def _draw_audit(study: Study) -> set[int]:
+    """The sample is the groups with the lowest seeded hash, so it is random and stays put as answers come in.
+
+    Returns the ids of those that entered or left it.
+    """
     relied_on = Answer.objects.of(study).to_mark().filter(imported_mark=None).values("group")
     pool = AnswerGroup.objects.filter(STANDING, Q(audited=True) | Q(person_mark=None), pk__in=relied_on)
     ranked = sorted(
         (hashlib.sha256(f"{SEED} {document} {question} {key}".encode()).digest(), pk)
         for pk, document, question, key in pool.values_list("pk", "question__document__key", "question__text", "key")
     )
-    drawn = [pk for _, pk in ranked[: max(FEWEST_AUDITED, math.ceil(len(ranked) * study.audit_percent / 100))]]
-    AnswerGroup.objects.filter(question__document__study=study, audited=True, person_mark=None).update(audited=False)
-    for start in range(0, len(drawn), _BATCH):
-        AnswerGroup.objects.filter(pk__in=drawn[start : start + _BATCH]).update(audited=True)
+    drawn = {pk for _, pk in ranked[: max(FEWEST_AUDITED, math.ceil(len(ranked) * study.audit_percent / 100))]}
+    audited = AnswerGroup.objects.filter(question__document__study=study, audited=True)
+    before = dict(audited.values_list("pk", "person_mark"))
+    moved = (drawn - before.keys()) | {pk for pk, checked in before.items() if not checked and pk not in drawn}
+    sql.each("UPDATE qaeval_answergroup SET audited = %s WHERE id = %s", ((pk in drawn, pk) for pk in moved))
+    return moved

@@ -17,8 +17,8 @@ from qaeval.models import Job, Study, Summary, System
 from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import quoted
 from qaeval.safety.redaction import scrub
-from qaeval.studies.core import jobs, roles
-from qaeval.studies.core.access import editing
+from qaeval.studies.core import changes, jobs, roles
+from qaeval.studies.core.access import editing, locked
 from qaeval.studies.material.documents import as_plain
 from qaeval.studies.material.summaries import measures
 from summarizers import Settings, SummarizerError
@@ -139,11 +139,17 @@ def run(held: jobs.Run) -> None:
     summaries = Summary.objects.filter(system__study=held.job.study, system__name=held.job.target)
     pending = summaries.filter(state=Summary.State.PENDING)
     total, todo = summaries.count(), list(pending.order_by("pk").values_list("pk", flat=True))
+    # With a new revision for each summary, no page would stay fresh enough to delete the study from.
+    study, answered = held.job.study, held.job.study.assignments.exists()
     for done, pk in enumerate(todo, total - len(todo)):
         if summary := pending.filter(pk=pk).select_related("document__study", "system").first():
             held.report(done, total, f"document {summary.document.key}")
-            pending.filter(pk=pk).update(**_attempt(summarizer, summary))
-    held.report(total, total)
+            made = _attempt(summarizer, summary)
+            with locked(study, changes=answered):
+                pending.filter(pk=pk).update(**made)
+                changes.note(study, [summary.document_id] * answered)
+    with locked(study):
+        held.report(total, total)
 
 
 def systems_with_progress(study: Study) -> QuerySet[System]:

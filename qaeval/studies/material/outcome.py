@@ -12,6 +12,8 @@ class Outcome:
     removed: int = 0
     skipped: int = 0
     warnings: list[str] = field(default_factory=list)
+    removals: list[str] = field(default_factory=list)
+    """What goes, each as it would follow the word "Removed"."""
 
     def __str__(self) -> str:
         others = {name: getattr(self, name) for name in ("changed", "unchanged", "removed", "skipped")}

@@ -1,19 +1,14 @@
 """Summaries as workers see them."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping
 
 from qaeval.models import Document, Study, Summary
-from qaeval.phrases import listing
-from qaeval.studies.material import summaries
+from qaeval.studies.core import sql
+from qaeval.studies.material import summaries, telltales
 from summarizers import typography
 
-_TRAITS = {
-    "has no capitals": lambda sentences: all(sentence == sentence.lower() for sentence in sentences),
-    "has spaces before punctuation": lambda sentences: any(map(typography.looks_tokenised, sentences)),
-    "starts sentences in lower case": lambda sentences: any(sentence[0].islower() for sentence in sentences),
-    "has no full stops": lambda sentences: all(sentence[-1].isalnum() for sentence in sentences),
-}
+Restyled = Mapping[int, list[str]]
 
 
 def shown(study: Study, summary: Summary, document: Document | None = None) -> list[str]:
@@ -26,28 +21,20 @@ def shown(study: Study, summary: Summary, document: Document | None = None) -> l
     return typography.uniform(summary.sentences, article, lower=study.typography == Study.Typography.LOWER)
 
 
-def freeze(study: Study) -> None:
-    if study.typography != Study.Typography.UNCHANGED:
-        ready = list(summaries.ready(study).select_related("document"))
-        for summary in ready:
-            summary.shown = shown(study, summary)
-        Summary.objects.bulk_update(ready, ["shown"], batch_size=200)
+def restyled(study: Study) -> Restyled:
+    """What launching would fix, by the summaries' ids. It is slow, so work it out before taking the lock."""
+    if study.typography == Study.Typography.UNCHANGED:
+        return {}
+    return {summary.pk: shown(study, summary) for summary in summaries.ready(study).select_related("document")}
+
+
+def freeze(study: Study, texts: Restyled | None = None) -> None:
+    texts = restyled(study) if texts is None else texts
+    sql.each("UPDATE qaeval_summary SET shown = %s WHERE id = %s", ((json.dumps(t), pk) for pk, t in texts.items()))
 
 
 def warning(study: Study) -> str:
-    """Names any trait that most summaries of one system have and most of another's lack."""
     if study.typography != Study.Typography.UNCHANGED:
         return ""
-    by_system: dict[str, list[Sequence[str]]] = defaultdict(list)
-    for name, sentences in (
-        summaries.ready(study).filter(words__gt=0).order_by("pk").values_list("system__name", "sentences")
-    ):
-        by_system[name].append(sentences)
-    found: dict[str, str] = {}
-    for trait, has in _TRAITS.items():
-        shares = {name: sum(map(has, texts)) / len(texts) for name, texts in by_system.items()}
-        for name, share in shares.items():
-            if share - min(shares.values()) > 0.5:
-                found.setdefault(name, f"{name} {trait}")
-    advice = "Choose uniform case and spacing in Settings, or load with --typography uniform."
-    return f"Workers may tell systems apart, as {listing(found.values(), 3)}. {advice}" if found else ""
+    texts = summaries.ready(study).filter(words__gt=0).order_by("pk")
+    return telltales.warning(texts.values_list("system__name", "sentences"))

@@ -1,17 +1,19 @@
 """Writing questions before launch."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from qaeval.errors import Missing, QaevalError
 from qaeval.formats.kinds.records import QuestionRecord
 from qaeval.formats.limits import LONGEST_ANSWER
 from qaeval.models import Document, Question, Study
-from qaeval.phrases import count, quoted
-from qaeval.studies.core.access import editing
+from qaeval.phrases import count, listing, quoted
+from qaeval.studies.core.access import editing, log, require_draft
 from qaeval.studies.core.chunks import chunks
-from qaeval.studies.material import documents
+from qaeval.studies.material import documents, plans
 from qaeval.studies.material.outcome import Outcome
 
 MODEL_WRITTEN = "model-written"
@@ -52,46 +54,59 @@ def find(study: Study, document: str, question: str) -> Question:
 
 def add(study: Study, records: Sequence[QuestionRecord], *, replace: bool = False, prune: bool = False) -> Outcome:
     """With `replace`, the records become the study's whole set. `prune` removes the documents left without any."""
-    outcome = Outcome("questions")
-    with editing(study):
-        ids, known = documents.ids_by_key(study), by_wording(study)
-        wanted: dict[tuple[int, str], Question] = {}
-        for record in records:
-            question = Question(
-                document_id=documents.id_for(record.document, ids, record.place),
-                text=record.question,
-                answer=record.answer,
-                alternatives=record.alternatives,
-                origin=record.origin,
-                void_reason=record.void_reason,
+    return plans.carry_out(study, partial(plan, study, records, replace=replace, prune=prune))
+
+
+def plan(study: Study, records: Sequence[QuestionRecord], *, replace: bool = False, prune: bool = False) -> plans.Plan:
+    require_draft(study)
+    outcome, ids, known = Outcome("questions"), documents.ids_by_key(study), by_wording(study)
+    wanted: dict[tuple[int, str], Question] = {}
+    for record in records:
+        question = Question(
+            document_id=documents.id_for(record.document, ids, record.place),
+            text=record.question,
+            answer=record.answer,
+            alternatives=record.alternatives,
+            origin=record.origin,
+            void_reason=record.void_reason,
+        )
+        key = (question.document_id, wording(question.text))
+        if key in wanted and wanted[key].accepted != question.accepted:
+            raise record.place.error("an earlier row has the same question with other answers.")
+        twin = wanted.get(key) or known.get(key)
+        if twin and twin.accepted == question.accepted:
+            wanted[key] = twin
+            outcome.unchanged += 1
+        elif twin and not replace:
+            raise record.place.error(
+                f"the study has this question with other answers ({quoted(' | '.join(twin.accepted))}). "
+                "Edit it in the admin, or replace the questions."
             )
-            key = (question.document_id, wording(question.text))
-            if key in wanted and wanted[key].accepted != question.accepted:
-                raise record.place.error("an earlier row has the same question with other answers.")
-            twin = wanted.get(key) or known.get(key)
-            if twin and twin.accepted == question.accepted:
-                wanted[key] = twin
-                outcome.unchanged += 1
-            elif twin and not replace:
-                raise record.place.error(
-                    f"the study has this question with other answers ({quoted(' | '.join(twin.accepted))}). "
-                    "Edit it in the admin, or replace the questions."
-                )
-            else:
-                wanted[key] = question
-        if replace:
-            outcome.removed = _remove([question for key, question in known.items() if wanted.get(key) is not question])
-        outcome.added = len(Question.objects.bulk_create((q for q in wanted.values() if q.pk is None), batch_size=1000))
-        unasked = documents.without_questions(study)
-        if prune:
-            outcome.warnings.append(f"Removed {count(documents.remove(study, unasked), 'document')} without questions.")
-        elif bare := unasked.count():
-            outcome.warnings.append(f"No questions for {count(bare, 'document')}. Write some, or remove those.")
-    return outcome
+        else:
+            wanted[key] = question
+    gone = [question for key, question in known.items() if replace and wanted.get(key) is not question]
+    new = [question for question in wanted.values() if question.pk is None]
+    outcome.added, outcome.removed, outcome.removals = len(new), len(gone), _removal(gone, ids)
+    asked = {q.document_id for q in (wanted if replace else known | wanted).values() if not q.void_reason}
+    unasked = [pk for pk in ids.values() if pk not in asked]
+    if prune:
+        outcome.removals += documents.removal(unasked, with_questions=False)
+        outcome.warnings.append(f"Removed {count(len(unasked), 'document')} without questions.")
+    elif unasked:
+        outcome.warnings.append(f"No questions for {count(len(unasked), 'document')}. Write some, or remove those.")
+
+    def write() -> None:
+        _delete(gone)
+        for some in chunks([question.pk for question in wanted.values() if question.outdated]):
+            Question.objects.filter(pk__in=some).update(outdated=False)
+        Question.objects.bulk_create(new, batch_size=1000)
+        documents.delete(unasked if prune else [])
+
+    return plans.Plan(outcome, write)
 
 
-def rewrite(document: Document, edits: Sequence[Edit]) -> None:
-    """Make `edits` the questions of a document."""
+def rewrite(document: Document, edits: Sequence[Edit], actor: str = "") -> None:
+    """Make `edits` the questions of a document. Any that were outdated count as checked."""
     if len({wording(edit.text) for edit in edits}) < len(edits):
         raise QaevalError("Two of these questions are the same.")
     with editing(document.study):
@@ -105,7 +120,11 @@ def rewrite(document: Document, edits: Sequence[Edit]) -> None:
                     question.origin = question.origin[:190] + ", edited"
                 question.text, question.answer, question.alternatives = edit.text, edit.answer, edit.alternatives
                 save(question)
-        _remove(list(left.values()))
+        _refuse_if_answered(gone := list(left.values()))
+        for question in gone:
+            log(document.study, f'Removed {named(question)}, with the answer "{question.answer}".', actor)
+        _delete(gone)
+        document.questions.update(outdated=False)
 
 
 def save(question: Question) -> None:
@@ -119,11 +138,18 @@ def named(question: Question) -> str:
     return f'"{question.text}" (document {question.document.key})'
 
 
-def _remove(questions: list[Question]) -> int:
+def _removal(questions: list[Question], ids: Mapping[str, int]) -> list[str]:
     for some in chunks(questions):
         _refuse_if_answered(some)
+    losing = Counter(question.document_id for question in questions)
+    where = listing((f"{losing[pk]:,} of {key}" for key, pk in ids.items() if pk in losing), 10)
+    examples = listing((quoted(question.text) for question in questions), 3)
+    return [f"{count(len(questions), 'question')} ({where}): {examples}"] if questions else []
+
+
+def _delete(questions: list[Question]) -> None:
+    for some in chunks(questions):
         Question.objects.filter(pk__in=[question.pk for question in some]).delete()
-    return len(questions)
 
 
 def _refuse_if_answered(questions: Sequence[Question]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, Q, QuerySet
 
 from qaeval import money
 from qaeval.models import LedgerEntry, Study, Submission
@@ -101,9 +101,10 @@ class Balance:
             self.gifts += amount
 
 
-def of(study: Study, **which: Any) -> list[Balance]:
-    """`which` filters the submissions, and must keep each worker's together."""
-    if not (submissions := list(chosen := study.submissions.filter(**which).select_related("worker", "hit"))):
+def of(study: Study, *conditions: Q, **which: Any) -> list[Balance]:
+    """The rest filters the submissions, and must keep each worker's bundles together."""
+    chosen = study.submissions.filter(*conditions, **which)
+    if not (submissions := list(chosen.select_related("worker", "hit"))):
         return []
     reward = budget.Terms.of(study).reward
     bundle = study.recruiter_options.get("bundle") or effort.planned_tasks(study)
@@ -126,9 +127,27 @@ def among(study: Study, submissions: Iterable[Submission]) -> list[Balance]:
     return [balance for balance in of(study) if balance.submission.pk in chosen]
 
 
+def unsettled(study: Study) -> list[Balance]:
+    """All but those that were plainly approved and paid in full, which in a large study are most."""
+    paid = study.ledger.filter(kind=Kind.APPROVE, state=State.DONE, amount__gte=budget.Terms.of(study).reward)
+    under_way = study.ledger.filter(state__in=LedgerEntry.OPEN, submission__isnull=False)
+    plain = Q(status=Status.APPROVED, pk__in=paid.values("submission")) & ~Q(pk__in=under_way.values("submission"))
+    return _and_their_bundles(study, study.submissions.exclude(plain))
+
+
+def irregular(study: Study) -> list[Balance]:
+    """Those that an ordinary approval may not settle: their worker left, or has had a bonus before any decision."""
+    bonused = Q(status=Status.SUBMITTED, pk__in=study.ledger.filter(kind=Kind.BONUS).values("submission"))
+    return _and_their_bundles(study, study.submissions.filter(Q(status__in=Submission.LEFT) | bonused))
+
+
+def _and_their_bundles(study: Study, some: QuerySet[Submission]) -> list[Balance]:
+    return of(study, Q(pk__in=some) | Q(hit=None, worker__in=some.filter(hit=None).values("worker")))
+
+
 def outstanding(study: Study) -> Decimal:
-    return money.total(balance.outstanding for balance in of(study))
+    return money.total(balance.outstanding for balance in unsettled(study))
 
 
 def unpaid(study: Study) -> dict[Submission, Decimal]:
-    return {balance.submission: balance.owed for balance in of(study) if balance.is_unpaid}
+    return {balance.submission: balance.owed for balance in irregular(study) if balance.is_unpaid}

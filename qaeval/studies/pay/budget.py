@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from django.db.models import Count
+
 from qaeval import money
 from qaeval.errors import QaevalError
 from qaeval.models import Job, LedgerEntry, Study, Submission
@@ -44,14 +46,14 @@ class Spending:
 
 
 def spending(study: Study) -> Spending:
-    entries = list(
-        study.ledger.exclude(state=LedgerEntry.State.CANCELLED).values_list("kind", "state", "amount", "fee")
-    )
+    standing = study.ledger.exclude(state=LedgerEntry.State.CANCELLED).order_by()
+    # SQLite would add the amounts up as floats.
+    entries = list(standing.values_list("kind", "state", "amount", "fee").annotate(Count("pk")))
 
     def cost(*kinds: str, done: bool = False) -> Decimal:
         return money.total(
-            amount + fee
-            for kind, state, amount, fee in entries
+            (amount + fee) * number
+            for kind, state, amount, fee, number in entries
             if kind in kinds and (not done or state == LedgerEntry.State.DONE)
         )
 

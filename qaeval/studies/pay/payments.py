@@ -6,7 +6,7 @@ Nothing here reads a mark or an exclusion: a bad summary causes a low score, so 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from qaeval import money
 from qaeval.errors import QaevalError
@@ -37,9 +37,13 @@ def require_paid(study: Study) -> None:
 
 
 def undecided(study: Study) -> list[Submission]:
+    return list(awaiting_review(study))
+
+
+def awaiting_review(study: Study) -> QuerySet[Submission]:
     """The submissions that await review, with no approval or rejection on its way."""
     decided = study.ledger.filter(kind__in=(Kind.APPROVE, Kind.REJECT)).exclude(state=State.CANCELLED)
-    return list(study.submissions.filter(status=Status.SUBMITTED).exclude(pk__in=decided.values("submission")))
+    return study.submissions.filter(status=Status.SUBMITTED).exclude(pk__in=decided.values("submission"))
 
 
 def approve(study: Study, submissions: Iterable[Submission], actor: str) -> int:

@@ -1,5 +1,6 @@
 """The real hourly rate, and what each submission lacks of a better one."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median
@@ -28,14 +29,22 @@ def real_rate(study: Study) -> Rate | None:
     )
     if len(times := [seconds or 0 for seconds in done.values_list("seconds", flat=True)]) < _ENOUGH_FOR_A_MEDIAN:
         return None
-    # A bonus from the site may be one person's tip, so those count only as far as every rewarded person has one.
-    rewarded = [b for b in balances.of(study) if b.submission.status == Status.APPROVED and b.submission.finished]
-    own = study.ledger.filter(key__startswith=balances.TOP_UP).exclude(actor=balances.MARKETPLACE)
-    chosen = set(own.exclude(state=balances.State.CANCELLED).values_list("submission", flat=True))
-    least = min((balance.top_ups for balance in rewarded), default=money.ZERO)
-    added = max((balance.top_ups for balance in rewarded if balance.submission.pk in chosen), default=least)
-    seconds = max(Decimal(median(times)), Decimal(1))
+    added, seconds = _topped_up(study), max(Decimal(median(times)), Decimal(1))
     return Rate(len(times), seconds, added, money.rounded((budget.Terms.of(study).reward + added) * 3600 / seconds))
+
+
+def _topped_up(study: Study) -> Decimal:
+    """A bonus from the site may be one person's tip, so those count only as far as every rewarded person has one."""
+    rewarded = study.submissions.filter(status=Status.APPROVED, finished=True)
+    top_ups = study.ledger.filter(key__startswith=balances.TOP_UP, kind=balances.Kind.BONUS, submission__in=rewarded)
+    sums, chosen = defaultdict[int, Decimal](Decimal), set()
+    for pk, amount, actor in top_ups.exclude(state=balances.State.CANCELLED).values_list(
+        "submission", "amount", "actor"
+    ):
+        sums[pk] += amount
+        chosen |= {pk} if actor != balances.MARKETPLACE else set()
+    least = min(sums.values()) if sums and len(sums) == rewarded.count() else money.ZERO
+    return max((sums[pk] for pk in chosen), default=least)
 
 
 def top_up_amounts(study: Study, hourly: Decimal) -> dict[Submission, Decimal]:
@@ -43,10 +52,10 @@ def top_up_amounts(study: Study, hourly: Decimal) -> dict[Submission, Decimal]:
     if (rate := real_rate(study)) is None:
         return {}
     due, amounts = money.rounded_up(hourly * rate.median_seconds / 3600), {}
-    for balance in balances.of(study, worker__isnull=False):
+    for balance in balances.of(study) if due > budget.Terms.of(study).reward else balances.unsettled(study):
         submission, had = balance.submission, balance.paid + balance.under_way - balance.gifts
         is_paid = submission.status == Status.APPROVED or (balance.shares and not balance.decision)
-        reachable = not (submission.hit and submission.hit.deleted)
+        reachable = submission.worker_id and not (submission.hit and submission.hit.deleted)
         if is_paid and reachable and balance.owed <= 0 and (lacking := balance.part_of(due) - had) > 0:
             amounts[submission] = lacking
     return amounts

@@ -15,6 +15,7 @@ from qaeval.formats.output import typeset
 from qaeval.formats.output.writing import Table, csv_lines
 from qaeval.models import Answer, Assignment, Mark, Question, Study
 from qaeval.studies.crowd import signals
+from qaeval.studies.marking import grouping
 from qaeval.studies.material import presentation, summaries
 from qaeval.studies.publishing import score_tables, sheets
 from qaeval.studies.results.findings import Findings
@@ -236,7 +237,7 @@ def _marks(study: Study, view: View) -> Table:
         "time": "created_at",
         "round": "round",
     }
-    marks = Mark.objects.filter(group__question__document__study=study).order_by("pk")
+    marks = Mark.objects.filter(group__in=grouping.answered(study)).order_by("pk")
     return Table(list(fields), marks.values_list(*fields.values()).iterator())
 
 

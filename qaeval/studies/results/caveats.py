@@ -1,9 +1,9 @@
 """What a reader of a study's scores must be told."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from qaeval.models import Assignment, Question, Study
 from qaeval.models.material import NO_SUMMARY
@@ -25,16 +25,24 @@ def breaches(study: Study, *, real_ids: bool = False) -> list[str]:
     """Where imported answers depart from the design: a worker read a document twice, or a summary's count is off."""
     if not study.assignments.filter(imported=True).exists():
         return []
-    found = []
     name = "worker__name" if real_ids else "worker__pseudonym"
-    readings = study.assignments.values(name, "document_key").annotate(n=Count("pk")).filter(n__gt=1)
-    if twice := sorted({reading[name] for reading in readings}):
+    return breaches_among(study, study.assignments.values_list(name, "document", "system", "counted"))
+
+
+def breaches_among(study: Study, tasks: Iterable[tuple[str, int, object, bool]]) -> list[str]:
+    """Each task is its worker's name, its document, its system and whether it counts."""
+    found, readings, workers = [], Counter[tuple[str, int]](), Counter[tuple[int, object]]()
+    for name, document, system, counted in tasks:
+        readings[name, document] += 1
+        workers[document, system] += counted
+    if twice := sorted({name for (name, _), number in readings.items() if number > 1}):
         found.append(f"{count(len(twice), 'worker')} read more than one summary of a document ({listing(twice)}).")
-    counted = study.assignments.filter(counted=True).values("document", "system").annotate(n=Count("pk"))
     wanted = study.workers_per_summary
-    for word, lookup in [("more", Q(n__gt=wanted)), ("fewer", Q(n__lt=wanted))]:
-        # A launched study fills its own short summaries, and reports them as incomplete.
-        if (word == "more" or study.is_draft) and (number := counted.filter(lookup).count()):
+    more = sum(number > wanted for number in workers.values())
+    # A launched study fills its own short summaries, and reports them as incomplete.
+    fewer = sum(0 < number < wanted for number in workers.values()) * study.is_draft
+    for word, number in (("more", more), ("fewer", fewer)):
+        if number:
             found.append(f"{count(number, 'summary has', 'summaries have')} {word} than {count(wanted, 'worker')}.")
     return found
 

@@ -1,70 +1,39 @@
 """A study's workers, as the person who reviews them sees them: with no system, summary or score."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
-from qaeval import money
-from qaeval.errors import Missing
+from qaeval.errors import Missing, QaevalError
 from qaeval.models import Assignment, Study, Submission, Worker
 from qaeval.phrases import listing
-from qaeval.studies.core import jobs
+from qaeval.studies.core import jobs, roles
 from qaeval.studies.core.access import locked, log
-from qaeval.studies.crowd import signals
-from qaeval.studies.pay import balances
-from qaeval.studies.pay.balances import Balance
+from qaeval.studies.crowd import identities
+from qaeval.studies.review.roster import Roster
+from qaeval.studies.review.roster import Row as Row
+from qaeval.studies.review.roster import pay_state as pay_state
 
 
-@dataclass
-class Row:
-    worker: Worker
-    tasks: int = 0
-    counted: int = 0
-    excluded: int = 0
-    returned: int = 0
-    signals: Counter[str] = field(default_factory=Counter)
-    """How many tasks have each kind."""
-    pay: Counter[str] = field(default_factory=Counter)
-    """How many submissions are in each state."""
-    needs_decision: bool = False
-    balances: list[Balance] = field(default_factory=list)
-    """One for each submission."""
-
-    @property
-    def earned(self) -> Decimal:
-        return money.total(balance.earned for balance in self.balances)
-
-    @property
-    def paid(self) -> Decimal:
-        return money.total(balance.paid for balance in self.balances)
-
-    @property
-    def owed(self) -> Decimal:
-        return money.total(balance.outstanding for balance in self.balances)
-
-    @property
-    def signal_counts(self) -> list[tuple[str, int]]:
-        return self.signals.most_common()
-
-    @property
-    def pay_counts(self) -> list[tuple[str, int]]:
-        return self.pay.most_common()
-
-
-def of(study: Study) -> QuerySet[Worker]:
+def of(study: Study, among: Collection[int] | None = None) -> QuerySet[Worker]:
+    """To ask about a few, give their ids as `among`. Then the rest of the study isn't read."""
     present = Q()
     for rows in (study.participations, study.assignments, study.submissions):
-        present |= Q(pk__in=rows.values("worker"))
+        present |= Q(pk__in=(rows if among is None else rows.filter(worker__in=among)).values("worker"))
     return Worker.objects.filter(present).order_by("pk")
 
 
 def chosen(study: Study, ids: Collection[int]) -> QuerySet[Worker]:
     """All of these workers, or an error. An action never reaches only some of those whom it was meant for."""
-    return _all_of(of(study), ids, "worker")
+    return _all_of(of(study, ids), ids, "worker")
+
+
+def withdrawn(study: Study) -> Worker | None:
+    """Someone who was erased from a colleague's study, and has yet to be erased from this one."""
+    ids = list(Worker.objects.filter(team=study.team_id, withdrawn=True).values_list("pk", flat=True))
+    return of(study, ids).first() if ids else None
 
 
 def called(study: Study, names: Iterable[str]) -> list[int]:
@@ -115,35 +84,26 @@ def matching(study: Study, text: str) -> QuerySet[Worker]:
 
 
 def rows(study: Study, search: str = "") -> list[Row]:
-    """Those who wait for a decision come first, then those who are owed, then the most flagged."""
-    found, flagged = {worker.pk: Row(worker) for worker in matching(study, search)}, signals.of(study)
-    done = study.assignments.filter(Assignment.SUBMITTED, worker__in=list(found))
-    for pk, worker, counted, exclusion, returned in done.values_list(
-        "pk", "worker", "counted", "exclusion", "returned"
-    ):
-        row = found[worker]
-        row.tasks, row.counted = row.tasks + 1, row.counted + counted
-        row.excluded, row.returned = row.excluded + bool(exclusion), row.returned + returned
-        row.signals.update(signal.kind for signal in flagged.get(pk, ()))
-
-    for balance in balances.of(study, worker__in=list(found)):
-        submission = balance.submission
-        row = found[submission.worker_id or 0]
-        row.balances.append(balance)
-        row.pay[pay_state(balance)] += 1
-        waiting = submission.status == Submission.Status.SUBMITTED and not balance.decision
-        row.needs_decision |= waiting and not submission.return_requested
-    return sorted(
-        found.values(),
-        key=lambda row: (not row.needs_decision, not any(b.is_unpaid for b in row.balances), -row.signals.total()),
-    )
+    found: list[Row] = roster(study, search)[:]
+    return found
 
 
-def set_blocked(study: Study, workers: Iterable[Worker], blocked: bool, actor: str) -> int:
+def roster(study: Study, search: str = "") -> Roster:
+    return Roster(study, matching(study, search))
+
+
+def set_blocked(study: Study, workers: Iterable[Worker], blocked: bool, actor: str, user: User | None = None) -> int:
     """A blocked worker gets no new task in any of the team's studies. Their work and their pay are unaffected."""
     with locked(study):
         changing = [worker for worker in workers if worker.blocked != blocked]
-        Worker.objects.filter(pk__in=[worker.pk for worker in changing]).update(blocked=blocked)
+        persons = {worker.copy_of_id or worker.pk for worker in changing}
+        own = set(roles.own_workers(user).filter(pk__in=persons).values_list("pk", flat=True))
+        if others := [worker.name for worker in changing if (worker.copy_of_id or worker.pk) not in own]:
+            raise QaevalError(
+                f"Nothing was changed, since {listing(others)} came in a file and took part in no study of yours. "
+                "You can exclude their work here, or ask an administrator."
+            )
+        Worker.objects.filter(pk__in=persons | {worker.pk for worker in changing}).update(blocked=blocked)
         if changing:
             log(study, f"{'Blocked' if blocked else 'Unblocked'} {listing(w.pseudonym for w in changing)}.", actor)
             jobs.sync_soon(study)
@@ -154,8 +114,9 @@ def unwanted(study: Study, *, earlier: bool) -> QuerySet[Worker]:
     """Those for a marketplace to keep out: the blocked and, with `earlier`, everyone in the team's other studies."""
     wanted = Q(blocked=True)
     if earlier:
-        wanted |= Q(pk__in=Assignment.objects.exclude(study=study).values("worker"))
-    return Worker.objects.filter(wanted, team=study.team_id, simulated=study.simulated, erased=False, anonymous=False)
+        elsewhere = Assignment.objects.exclude(study=study).values("worker")
+        wanted |= Q(pk__in=elsewhere) | Q(pk__in=Worker.objects.filter(pk__in=elsewhere).values("copy_of"))
+    return identities.team_of(study).filter(wanted, erased=False, anonymous=False)
 
 
 def _all_of(among: QuerySet[Any], ids: Collection[int], noun: str) -> QuerySet[Any]:
@@ -163,12 +124,3 @@ def _all_of(among: QuerySet[Any], ids: Collection[int], noun: str) -> QuerySet[A
     if missing := set(ids) - set(found.values_list("pk", flat=True)):
         raise Missing(f"This study has no {noun} {min(missing)}, so nothing was changed.")
     return found
-
-
-def pay_state(balance: Balance) -> str:
-    submission, state = balance.submission, balance.submission.get_status_display().lower()
-    if balance.decision and submission.status in (Submission.Status.SUBMITTED, *Submission.LEFT):
-        return f"to {balance.decision}"
-    if submission.status == Submission.Status.SUBMITTED:
-        state = "asked to return" if submission.return_requested else state + ", unfinished" * (not submission.finished)
-    return f"{state}, with unpaid work" if balance.is_unpaid else state

@@ -1,20 +1,22 @@
 """Loading a file into a study, all or nothing, and seeing beforehand what that would do."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from importlib import import_module
 from typing import Any
 
-from django.db import transaction
+from django.contrib.auth.models import User
 
 from qaeval.errors import QaevalError
 from qaeval.formats.files.reading import Source
 from qaeval.formats.kinds import batches, records, samples
 from qaeval.formats.rows import Layout
 from qaeval.models import Document, Question, Study
-from qaeval.studies.core import access
-from qaeval.studies.material import documents, presentation, questions, summaries
+from qaeval.studies.core import access, jobs, pending
+from qaeval.studies.material import documents, plans, questions, summaries
 from qaeval.studies.material.outcome import Outcome
 
 KINDS = ("documents", "questions", "summaries", "answers")
@@ -37,6 +39,9 @@ class Options:
     prune: bool = False
     """Afterwards remove the documents that have no questions."""
     actor: str = ""
+    user: User | None = None
+    """Whose rights apply to the workers that a file names. None is the terminal, which has all."""
+    report: jobs.Report = jobs.unreported
 
     def check(self, kind: str) -> None:
         if kind not in KINDS:
@@ -73,65 +78,95 @@ class Preview:
 
 def load(slug: str, kind: str, source: Source, **options: Any) -> Outcome:
     """Load a file, creating the study if it is new. The keywords are the fields of `Options`."""
-    return _run(slug, kind, source, Options(**options), Layout(), keep=True)[0]
+    with written(slug, kind, source, Options(**options)) as outcome:
+        return outcome
 
 
 def preview(slug: str, kind: str, source: Source, *, layout: Layout | None = None, **options: Any) -> Preview:
-    """Do all that `load` does, errors included, and store nothing. After an error, `layout` has the file's columns."""
-    layout = layout or Layout()
-    outcome, read = _run(slug, kind, source, Options(**options), layout, keep=False)
+    """Check all that `load` does, and store nothing. After an error, `layout` has the file's columns."""
+    layout, chosen = layout or Layout(), Options(**options)
+    read = _read(slug, kind, source, chosen, layout)
+    if (study := Study.objects.filter(slug=slug).first()) is None:
+        access.check_new_slug(slug)
+    outcome = _check(study or _unsaved(slug), kind, read, chosen)
+    outcome.warnings[:0] = layout.warnings
     return Preview(outcome, outcome.warnings, layout.header, layout.found, samples.first_rows(read), len(read))
 
 
-def _run(
-    slug: str, kind: str, source: Source, options: Options, layout: Layout, *, keep: bool
-) -> tuple[Outcome, Sequence[records.Record]]:
-    options.check(kind)
-    layout.kind, layout.chosen = kind, options.columns or {}
-    # The file is read before the transaction begins, so that a slow one keeps no worker waiting.
-    read, store = _read(slug, kind, source, options, layout)
-    with transaction.atomic():
-        study = access.get_or_create(slug)
-        outcome = store(study, read)
+@contextmanager
+def written(slug: str, kind: str, source: Source, options: Options) -> Iterator[Outcome]:
+    """`load`. Whatever the caller does inside shares the transaction that makes it visible."""
+    read = _read(slug, kind, source, options, layout := Layout())
+    with ExitStack() as stack:
+        study, creation = Study.objects.filter(slug=slug).first(), None
+        if study is None:
+            if kind != "documents":
+                _check(_unsaved(slug), kind, read, options)  # It names the first row whose document is missing.
+            creation = stack.enter_context(pending.creating(slug))
+            study = creation.study
+        if kind == "answers":
+            outcome = stack.enter_context(_answers().written(study, read, options.user, options.report))
+        else:
+            outcome = stack.enter_context(
+                plans.written(study, partial(_plan, study, kind, read, options), options.actor)
+            )
+        if creation:
+            stack.enter_context(creation.last_step())
         outcome.warnings[:0] = layout.warnings
         access.log(study, f"Loaded {source.name}. {outcome}", options.actor)
         if options.typography:
-            from qaeval.studies.lifecycle import configuration  # It imports Celery, which is slow.
-
-            configuration.change(study, {"typography": options.typography}, options.actor)
-        if kind == "summaries" and (warning := presentation.warning(study)):
-            outcome.warnings.append(warning)
-        transaction.set_rollback(not keep)
-    return outcome, read
+            _configuration().change(study, {"typography": options.typography}, options.actor)
+        yield outcome
 
 
-def _read(
-    slug: str, kind: str, source: Source, options: Options, layout: Layout
-) -> tuple[Sequence[records.Record], Callable[[Study, Any], Outcome]]:
-    """The file's records, and the function that stores them."""
-    replace = options.replace
+def _check(study: Study, kind: str, read: Any, options: Options) -> Outcome:
+    if options.typography:
+        _configuration().differences(study, {"typography": options.typography})
+    plan = _answers().plan(study, read, options.user) if kind == "answers" else _plan(study, kind, read, options)
+    outcome: Outcome = plan.outcome
+    return outcome
+
+
+def _plan(study: Study, kind: str, read: Any, options: Options) -> plans.Plan:
+    if kind == "documents":
+        return documents.plan(study, read, replace=options.replace)
+    if kind == "questions":
+        return questions.plan(study, read, replace=options.replace, prune=options.prune)
+    flags = {name: getattr(options, name) for name in ("replace", "skip_unknown", "as_typed")}
+    unchanged = (options.typography or study.typography) == Study.Typography.UNCHANGED
+    return summaries.plan(study, read, **flags, shown_unchanged=unchanged)
+
+
+def _read(slug: str, kind: str, source: Source, options: Options, layout: Layout) -> Sequence[records.Record]:
+    options.check(kind)
+    layout.kind, layout.chosen = kind, options.columns or {}
     match kind:
         case "documents":
-            return records.read_documents(source, layout=layout), partial(documents.add, replace=replace)
+            return records.read_documents(source, layout=layout)
         case "questions":
-            return records.read_questions(source, layout), partial(questions.add, replace=replace, prune=options.prune)
+            return records.read_questions(source, layout)
         case "summaries":
             layout.order = partial(records.read_ids, options.order) if options.order else partial(_ids_in_order, slug)
-            store = partial(
-                summaries.add, replace=replace, skip_unknown=options.skip_unknown, as_typed=options.as_typed
-            )
-            return records.read_summaries(source, options.system, options.column, layout), store
+            return records.read_summaries(source, options.system, options.column, layout)
         case _ if options.mapping:
             mapping, in_order = batches.parse_mapping(options.mapping), _questions_in_order(slug)
-            return batches.read_batch(source, mapping, in_order.__getitem__, layout), _add_answers
+            return batches.read_batch(source, mapping, in_order.__getitem__, layout)
         case _:
-            return records.read_answers(source, layout), _add_answers
+            return records.read_answers(source, layout)
 
 
-def _add_answers(study: Study, read: Sequence[records.AnswerRecord]) -> Outcome:
-    from qaeval.studies.transfer import imported_answers  # It imports pandas and Celery, which no other kind needs.
+def _unsaved(slug: str) -> Study:
+    """It has an id that no row has, so it can be asked for its documents."""
+    return Study(pk=0, team_id=0, slug=slug)
 
-    return imported_answers.add(study, read)
+
+# These two import pandas, which takes longer than most loads.
+def _answers() -> Any:
+    return import_module("qaeval.studies.transfer.imported_answers")
+
+
+def _configuration() -> Any:
+    return import_module("qaeval.studies.lifecycle.configuration")
 
 
 def _ids_in_order(slug: str) -> list[str]:

@@ -104,17 +104,17 @@ def test_a_request_made_during_a_run_gets_a_run_of_its_own():
     assert (states(), Job.objects.get().settled) == (["ready"] * 2, True)
 
 
-def test_only_syncing_goes_to_the_payments_queue_and_a_worker_sends_again_only_its_own_jobs(monkeypatch):
+def test_only_what_runs_a_model_goes_to_the_models_queue_and_a_worker_sends_again_only_its_own_jobs(monkeypatch):
     study, sent = draft(systems=0), []
 
     def signature(name, args, queue):
         return SimpleNamespace(delay=lambda: sent.append((Job.objects.get(pk=args[0]).kind, queue)))
 
-    monkeypatch.setattr(jobs.app, "signature", signature)
+    monkeypatch.setattr("qaeval.celery.app.signature", signature)
     for kind in Job.Kind:
         jobs.enqueue(study, kind)
-    assert dict(sent) == {"generate": "models", "grade": "models", "objectives": "models", "sync": "payments"}
+    assert [kind for kind, queue in sent if queue == "models"] == ["generate", "grade", "objectives"]
     sent.clear()
     Job.objects.update(due_at=timezone.now())
     jobs.requeue_due([jobs.PAYMENTS])
-    assert sent == [("sync", "payments")]
+    assert sent == [(kind, "payments") for kind in ("sync", "load", "import", "purge")]

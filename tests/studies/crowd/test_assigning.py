@@ -125,7 +125,7 @@ def test_a_document_read_in_one_study_is_barred_in_another_by_id_and_by_text(cha
     row = {**row, "article": row["article"].upper().replace(".", " ."), **change}
     second = draft("second", documents=1, systems=0)
     load("second", "documents", [row], replace=True)
-    load("second", "questions", [{"document": row["id"], "question": "Why?", "answer": "x"}])
+    load("second", "questions", [{"document": row["id"], "question": "Why?", "answer": "x"}], replace=True)
     load("second", "summaries", [{"document": row["id"], "system": "s", "summary": "Text."}])
     registry.launch(second, "link", {}, "")
     assert claim(second, "ann") is None

@@ -8,18 +8,22 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import IO, Any
 
+from django.db.models import QuerySet
+
 from qaeval import __version__
-from qaeval.models import Study
-from qaeval.studies.core.access import locked
+from qaeval.models import AnswerGroup, Mark, Study, Worker
+from qaeval.studies.core import sql
+from qaeval.studies.marking import grouping
 from qaeval.studies.publishing import exports, methods
 from qaeval.studies.results.findings import Findings
 from qaeval.studies.transfer.archive import layout
 
 
 def packed(study: Study) -> IO[bytes]:
-    """A temporary file, for the caller to close. The study is locked meanwhile, so the parts fit each other."""
+    """A temporary file, for the caller to close. Its parts are read as of one moment, so they fit each other."""
     file = tempfile.TemporaryFile()  # noqa: SIM115
-    with locked(study), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with sql.snapshot(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        study.refresh_from_db(from_queryset=Study.objects.all())
         manifest = {
             "format": layout.FORMAT,
             "version": layout.VERSION,
@@ -33,12 +37,20 @@ def packed(study: Study) -> IO[bytes]:
         _write(archive, "scores.csv", exports.as_csv(study, "scores"))
         for part in (*layout.MATERIAL, layout.WORKERS, *layout.WORK):
             names = [*part.fields.split(), *part.links]
-            rows = part.rows(study)
-            if part is layout.WORKERS:  # A simulated worker's name hides nobody, and exports show it.
-                rows, names = rows.distinct(), [*names, *["name"] * study.simulated]
-            _write(archive, part.file, map(_json, rows.values("id", *names).iterator()))
+            if part is layout.WORKERS and study.simulated:  # Their names hide nobody, and exports show them.
+                names.append("name")
+            _write(archive, part.file, map(_json, _rows(study, part).values("id", *names).iterator()))
     file.seek(0)
     return file
+
+
+def _rows(study: Study, part: layout.Part) -> QuerySet[Any]:
+    """Without those that belong only to answers which are still being loaded."""
+    if part is layout.WORKERS:
+        return Worker.objects.filter(pk__in=study.assignments.values("worker")).order_by("pk")
+    if part.model in (AnswerGroup, Mark):
+        return part.rows(study).filter(**{"group__in" if part.model is Mark else "pk__in": grouping.answered(study)})
+    return part.rows(study)
 
 
 def _json(value: Any, indent: int | None = None) -> str:
