@@ -18,10 +18,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from qaeval.api import versions
 from qaeval.api.errors import ErrorSerializer
 from qaeval.models import Study
 from qaeval.recruiters.base import public_url
-from qaeval.studies.core import roles
+from qaeval.studies.core import locking, roles
 from qaeval.studies.core.roles import Role
 
 Row = TypeVar("Row", bound=Model)
@@ -58,6 +59,9 @@ class Route(GenericAPIView):
         """Adds to a list's rows what is fetched for one page at a time."""
         return page
 
+    def answer(self, work_out: Callable[[], HttpResponseBase]) -> HttpResponseBase:
+        return work_out()
+
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Response:
         add_never_cache_headers(response)
         return super().finalize_response(request, response, *args, **kwargs)
@@ -78,6 +82,28 @@ class StudyRoute(Route):
     def require(self, role: Role) -> None:
         if self.role < role:
             raise PermissionDenied(f"A study's {self.role.name.lower()} can't do this.")
+
+    def editable(self, study: Study) -> object:
+        """What a PUT or PATCH on this route would overwrite, if it is less than the whole study."""
+        return None
+
+    def answer(self, work_out: Callable[[], HttpResponseBase]) -> HttpResponseBase:
+        """A reply's ETag is never newer than its content."""
+        if self.request.method in ("GET", "HEAD"):
+            tag, response = versions.tag(self.study, self.editable(self.study)), work_out()
+            response["ETag"] = tag
+            return response
+        if (header := self.request.headers.get("If-Match")) is None:
+            return work_out()
+        partly = self.request.method in ("PUT", "PATCH")
+        with locking.expecting(self.study, versions.check(header, self.editable if partly else lambda _: None)):
+            if not partly:
+                return work_out()
+            with locking.locked(self.study):  # These are short.
+                response = work_out()
+                self.study.refresh_from_db()
+                response["ETag"] = versions.tag(self.study, self.editable(self.study))
+                return response
 
     def chosen(self, rows: QuerySet[Row]) -> Row:
         """The row that the address names. `rows` must be the study's own."""
@@ -130,7 +156,10 @@ def operation(
                     checked = declared(data=data, partial=request.method == "PATCH")
                     checked.is_valid(raise_exception=True)
                     values |= checked.validated_data
-            result, context = method(view, **values), {"request": request, "view": view}
+            return view.answer(lambda: respond(view, values))
+
+        def respond(view: Route, values: dict[str, Any]) -> HttpResponseBase:
+            result, context = method(view, **values), {"request": view.request, "view": view}
             if rows:
                 page = view.complete(list(view.paginate_queryset(result) or ()))
                 return view.get_paginated_response(rows(page, many=True, context=context).data)

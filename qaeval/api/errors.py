@@ -11,7 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 from rest_framework.serializers import CharField, DictField, ListField, Serializer
 
-from qaeval.errors import FileError, Missing, QaevalError
+from qaeval.errors import FileError, Missing, QaevalError, Stale
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +50,8 @@ def handle(error: Exception, context: dict[str, Any]) -> JsonResponse:
             return response
         case Missing():
             return _reply(404, "not_found", str(error))
+        case Stale():
+            return _reply(412 if "If-Match" in context["request"].headers else 409, "stale", str(error))
         case QaevalError():
             return _reply(400, "bad_file" if isinstance(error, FileError) else "refused", str(error))
         case Http404() | django.ObjectDoesNotExist():

@@ -3,10 +3,14 @@
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiParameter
 
 from qaeval.api.fields import Input
 
 _LABEL = {"type": "boolean", "description": "A program gave this study's answers. They say nothing about people."}
+_IF_MATCH = OpenApiParameter(
+    "If-Match", str, "header", description="The ETag of an earlier reply. If that is out of date, the status is 412."
+)
 
 
 class Schema(AutoSchema):
@@ -15,6 +19,10 @@ class Schema(AutoSchema):
         if component.schema and issubclass(serializer if isinstance(serializer, type) else type(serializer), Input):
             component.schema["additionalProperties"] = False
         return component
+
+    def get_override_parameters(self) -> list[Any]:
+        guarded = "{study}" in self.path and self.method != "GET"
+        return [*super().get_override_parameters(), *[_IF_MATCH] * guarded]
 
     def get_tags(self) -> list[str]:
         return [type(self.view).__module__.rpartition(".")[2]]

@@ -14,7 +14,7 @@ class JobSerializer(ModelSerializer):
 
     class Meta:
         model = Job
-        fields = ["id", "url", "kind", "target", "state", "finished", "done", "total", "current", "error"]
+        fields = ["id", "url", "kind", "target", "state", "finished", "done", "total", "current", "error", "result"]
 
     def get_url(self, job: Job) -> str:
         return reverse("api-v1:job", [self.context["view"].study.slug, job.pk], request=self.context["request"])

@@ -84,6 +84,9 @@ class Studies(Route):
 
 
 class OneStudy(StudyRoute):
+    def editable(self, study: Study) -> object:
+        return [study.is_draft, *(getattr(study, name) for name in SETTINGS)] if self.role > Role.MARKER else None
+
     @operation(reply=StudySerializer, needs=Role.MARKER)
     def get(self) -> Study:
         """A study's state and settings."""
@@ -101,7 +104,7 @@ class OneStudy(StudyRoute):
     @operation(needs=Role.OWNER)
     def delete(self) -> None:
         """Delete a draft or a rehearsal. Owner only."""
-        configuration.delete(self.study)
+        configuration.delete(self.study, in_background=True)
 
 
 class Clone(StudyRoute):

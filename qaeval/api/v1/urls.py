@@ -14,6 +14,7 @@ _OF_A_STUDY = [
     path("members/", members.Members.as_view()),
     path("members/<str:username>/", members.OneMember.as_view()),
     path("uploads/", uploads.Uploads.as_view()),
+    path("uploads/jobs/", uploads.UploadJob.as_view()),
     path("uploads/preview/", uploads.UploadPreview.as_view()),
     path("documents/", documents.Documents.as_view()),
     path("documents/prune/", documents.Prune.as_view()),

@@ -76,11 +76,13 @@ class OneDocument(StudyRoute):
     @operation()
     def delete(self) -> None:
         """Remove a document, with its questions and summaries."""
-        documents.remove(self.study, self.study.documents.filter(pk=self.chosen(self.study.documents.all()).pk))
+        documents.remove(
+            self.study, self.study.documents.filter(pk=self.chosen(self.study.documents.all()).pk), self.actor
+        )
 
 
 class Prune(StudyRoute):
     @operation(reply=RemovedSerializer)
     def post(self) -> dict[str, int]:
         """Remove the documents that have no questions."""
-        return {"removed": documents.remove(self.study, documents.without_questions(self.study))}
+        return {"removed": documents.remove(self.study, documents.without_questions(self.study), self.actor)}

@@ -19,7 +19,17 @@ class QuestionSerializer(ModelSerializer):
 
     class Meta:
         model = Question
-        fields = ["id", "document", "document_key", "question", "answer", "alternatives", "origin", "void_reason"]
+        fields = [
+            "id",
+            "document",
+            "document_key",
+            "question",
+            "answer",
+            "alternatives",
+            "origin",
+            "void_reason",
+            "outdated",
+        ]
 
 
 class QuestionSetSerializer(Serializer):
@@ -58,6 +68,10 @@ class Questions(StudyRoute):
 
 
 class DocumentQuestions(StudyRoute):
+    def editable(self, study: Study) -> object:
+        asked = _of(study).filter(document=self.chosen(study.documents.all()))
+        return list(asked.values_list("pk", "text", "answer", "alternatives", "outdated"))
+
     @operation(reply=QuestionSetSerializer)
     def get(self) -> Any:
         """A document's questions."""
@@ -67,7 +81,7 @@ class DocumentQuestions(StudyRoute):
     def put(self, edits: list[dict[str, Any]]) -> Any:
         """Make these the document's questions. Any others are removed."""
         document = self.chosen(self.study.documents.all())
-        questions.rewrite(document, [questions.Edit(**edit) for edit in edits])
+        questions.rewrite(document, [questions.Edit(**edit) for edit in edits], self.actor)
         return document
 
 

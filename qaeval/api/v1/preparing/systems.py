@@ -101,7 +101,7 @@ class OneSystem(StudyRoute):
     @operation()
     def delete(self) -> None:
         """Remove a system and its summaries."""
-        summaries.remove_system(self.chosen(self.study.systems.all()))
+        summaries.remove_system(self.chosen(self.study.systems.all()), self.actor)
 
 
 class Generate(StudyRoute):

@@ -17,10 +17,11 @@ from rest_framework.serializers import (
 from qaeval.api.base import StudyRoute, operation
 from qaeval.api.fields import Input
 from qaeval.api.parsing import LimitedFiles
+from qaeval.api.v1.jobs import StartedSerializer
 from qaeval.formats import limits
 from qaeval.formats.files.reading import Upload
 from qaeval.studies.material.outcome import Outcome
-from qaeval.studies.transfer import loading
+from qaeval.studies.transfer import background, loading
 
 
 class UploadField(FileField):
@@ -66,6 +67,7 @@ class OutcomeSerializer(Serializer):
     unchanged = IntegerField()
     removed = IntegerField()
     skipped = IntegerField()
+    removals = ListField(child=CharField(), help_text="What goes, in words.")
     warnings = ListField(child=CharField())
 
 
@@ -86,11 +88,19 @@ class Uploads(StudyRoute):
 
         If any row is wrong, nothing is loaded. Loading a file again makes no duplicates.
         """
-        return loading.load(self.study.slug, kind, file, actor=self.actor, **options)
+        return loading.load(self.study.slug, kind, file, actor=self.actor, user=self.user, **options)
+
+
+class UploadJob(Uploads):
+    @operation(body=UploadSerializer, reply=StartedSerializer, status=202)
+    def post(self, kind: str, file: Upload, **options: Any) -> dict[str, Any]:
+        """Have a job load a large file. Its `result` then says what was loaded."""
+        revision = self.study.revision if "If-Match" in self.request.headers else ""
+        return {"jobs": [background.request_load(self.study, kind, file, self.user, revision, **options)]}
 
 
 class UploadPreview(Uploads):
     @operation(body=UploadSerializer, reply=PreviewSerializer)
     def post(self, kind: str, file: Upload, **options: Any) -> loading.Preview:
         """See what loading a file would do, errors included. This stores nothing."""
-        return loading.preview(self.study.slug, kind, file, actor=self.actor, **options)
+        return loading.preview(self.study.slug, kind, file, actor=self.actor, user=self.user, **options)

@@ -18,9 +18,9 @@ from rest_framework.serializers import (
 from qaeval.api.base import StudyRoute, operation
 from qaeval.api.fields import Id, Input, Number
 from qaeval.api.v1.jobs import StartedSerializer
-from qaeval.models import AnswerGroup, Mark, Question
+from qaeval.models import AnswerGroup, Mark, Question, Study
 from qaeval.studies.core.roles import Role
-from qaeval.studies.marking import marking, marking_facts, suggestions
+from qaeval.studies.marking import marking, marking_facts, standings, suggestions
 
 
 class RoundSerializer(Serializer):
@@ -36,7 +36,12 @@ class AfterSerializer(RoundSerializer):
 
 
 class MarkSerializer(Input, RoundSerializer):
-    mark = FloatField(allow_null=True, min_value=0, max_value=1, help_text="1, 0.5 or 0. Null takes the mark back.")
+    mark = FloatField(allow_null=True, min_value=0, max_value=1, help_text="1, 0.5 or 0. Null takes your mark back.")
+    seen = IntegerField(
+        required=False,
+        min_value=0,
+        help_text="The group's. If someone has marked it otherwise since, the status is 409.",
+    )
 
 
 class SuggestSerializer(Input):
@@ -84,6 +89,7 @@ class CardSerializer(Serializer):
     answers = IntegerField()
     mark = Number()
     marked_by = CharField(help_text="Empty while it waits for this round's marker.")
+    seen = IntegerField(help_text="Send it with your mark, so as not to replace one that you haven't seen.")
     suggestion = Number()
     confidence = Number()
     reason = CharField()
@@ -107,6 +113,11 @@ class CardsSerializer(Serializer):
     groups = CardSerializer(many=True)
 
 
+def _marks_on(question: Question) -> object:
+    marked = question.groups.exclude(person_mark=None, second_mark=None).order_by("pk")
+    return [question.pk, *marked.values_list("person_mark", "second_mark")]
+
+
 class MarkingRoute(StudyRoute):
     def questions(self) -> QuerySet[Question]:
         return Question.objects.filter(document__study=self.study)
@@ -119,15 +130,12 @@ class Marking(MarkingRoute):
     @operation(query=RoundSerializer, reply=MarkingSerializer, needs=Role.MARKER)
     def get(self, round: str) -> dict[str, Any]:
         """The rubric, how far marking has got, and how well the markers and the grader agree."""
-        study = self.study
-        return vars(marking.progress(study, round, self.actor)) | {
-            "rubric": study.rubric,
-            "unsuggested": suggestions.missing(study).count(),
-            "grader_note": suggestions.note(study),
-            "savings": marking_facts.savings(study),
-            "audit": marking_facts.audit(study),
-            "agreement": marking_facts.agreement(study),
-        }
+        figures = marking_facts.figures(self.study, round, self.actor, standings.totals(self.study))
+        return (
+            figures
+            | vars(figures["progress"])
+            | {"rubric": self.study.rubric, "grader_note": suggestions.note(self.study)}
+        )
 
 
 class NextToMark(MarkingRoute):
@@ -146,6 +154,9 @@ class MarkingQuestions(MarkingRoute):
 
 
 class Cards(MarkingRoute):
+    def editable(self, study: Study) -> object:
+        return _marks_on(self.chosen(self.questions()))
+
     @operation(query=RoundSerializer, reply=CardsSerializer, needs=Role.MARKER)
     def get(self, round: str) -> dict[str, Any]:
         """A question's distinct answers, in alphabetical order."""
@@ -153,14 +164,17 @@ class Cards(MarkingRoute):
 
 
 class GroupMark(MarkingRoute):
+    def editable(self, study: Study) -> object:
+        return _marks_on(self.chosen(AnswerGroup.objects.filter(question__document__study=study)).question)
+
     @operation(body=MarkSerializer, reply=CardsSerializer, needs=Role.MARKER)
-    def put(self, mark: float | None, round: str) -> dict[str, Any]:
+    def put(self, mark: float | None, round: str, seen: int | None = None) -> dict[str, Any]:
         """Mark a group of answers.
 
         This is recorded and reported as a person's mark, under your name. The reply is its question as it now stands.
         """
         group = self.chosen(AnswerGroup.objects.filter(question__document__study=self.study))
-        marking.mark_as_person(self.study, group, mark, self.actor, round)
+        marking.mark_as_person(self.study, group, mark, self.actor, round, seen=seen)
         return self.cards(group.question, round)
 
 

@@ -20,6 +20,7 @@ from qaeval.api.v1.running.workers import NamesWorkers, NamingSerializer
 from qaeval.api.v1.studies import EventSerializer
 from qaeval.formats.output.writing import Table
 from qaeval.models import Answer
+from qaeval.studies.core import memos
 from qaeval.studies.publishing import exports, methods, score_tables
 from qaeval.studies.results import evidence
 from qaeval.studies.results.findings import Findings
@@ -89,11 +90,14 @@ class Results(StudyRoute):
     @operation(query=ViewSerializer, reply=ResultsSerializer)
     def get(self, **view: bool) -> dict[str, Any]:
         """The scores and the comparisons, with all that qualifies them."""
+        amendments = self.study.events.filter(amendment=True)
+        return memos.recall(self.study, ("results", view), lambda: self._found(view)) | {"amendments": amendments}
+
+    def _found(self, view: dict[str, bool]) -> dict[str, Any]:
         found = Findings(self.study, **view)
         return {
             "provisional": found.provisional,
             "caveats": found.caveats,
-            "amendments": self.study.events.filter(amendment=True),
             "signature": found.signature,
             "methods": methods.paragraph(found),
             **{name: records(score_tables.table(found, name)) for name in ("scores", "comparisons")},
@@ -104,7 +108,9 @@ class ResultTable(StudyRoute):
     @operation(names={"table": exports.FROM_MARKS}, query=ViewSerializer, rows=RecordSerializer)
     def get(self, table: str, **view: bool) -> list[dict[str, Any]]:
         """Any table that is worked out from marks."""
-        return records(exports.table(self.study, table, exports.View(**view)))
+        return memos.recall(
+            self.study, (table, view), lambda: records(exports.table(self.study, table, exports.View(**view)))
+        )
 
 
 class Answers(NamesWorkers):

@@ -107,14 +107,19 @@ def _money(study: Study) -> dict[str, Any]:
     return {"currency": study.currency, **sums, **rates}
 
 
-class Money(PaidRoute):
+class ShowsBudget(PaidRoute):
+    def editable(self, study: Study) -> object:
+        return str(study.budget)
+
+
+class Money(ShowsBudget):
     @operation(reply=MoneySerializer)
     def get(self) -> dict[str, Any]:
         """What is paid and committed, and the real hourly rate."""
         return _money(self.study)
 
 
-class Budget(PaidRoute):
+class Budget(ShowsBudget):
     @operation(body=BudgetSerializer, reply=MoneySerializer)
     def put(self, cap: Decimal) -> dict[str, Any]:
         """Set the budget, at which new places and bonuses stop."""

@@ -57,7 +57,7 @@ class Progress(StudyRoute):
         return vars(progress.totals(study)) | {
             "state": study.state,
             "worker_url": worker_url(self),
-            "status": registry.status(study),
+            "status": registry.status(study, self.user),
             "next_step": steps.next_step(study),
         }
 

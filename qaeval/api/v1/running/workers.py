@@ -23,6 +23,7 @@ from qaeval.studies.crowd import counting, signals
 from qaeval.studies.pay.balances import Balance
 from qaeval.studies.publishing import exports
 from qaeval.studies.review import erasure, people
+from qaeval.studies.review.roster import Roster
 
 
 class NamingSerializer(Serializer):
@@ -59,6 +60,7 @@ class WorkerSerializer(Serializer):
     worker = SerializerMethodField()
     anonymous = BooleanField(source="worker.anonymous")
     blocked = BooleanField(source="worker.blocked")
+    withdrawn = BooleanField(source="worker.withdrawn", help_text="From a colleague's study. Erase them here too.")
     tasks = IntegerField()
     counted = IntegerField()
     excluded = IntegerField()
@@ -123,10 +125,10 @@ class ChangedSerializer(Serializer):
 
 class Workers(NamesWorkers):
     @operation(query=SearchSerializer, rows=WorkerSerializer)
-    def get(self, real_ids: bool, search: str = "") -> list[people.Row]:
+    def get(self, real_ids: bool, search: str = "") -> Roster:
         """The workers: first those who wait for a decision, then those who are owed, then the most flagged."""
         self.real_ids = real_ids
-        return people.rows(self.study, search)
+        return people.roster(self.study, search)
 
 
 class WorkerTasks(StudyRoute):
@@ -136,7 +138,7 @@ class WorkerTasks(StudyRoute):
         return people.work(self.study, [self.chosen(people.of(self.study)).pk]).prefetch_related("answers__question")
 
     def complete(self, page: list[Any]) -> list[Any]:
-        flagged = signals.of(self.study)
+        flagged = signals.of(self.study, Assignment.objects.filter(pk__in=[task.pk for task in page]))
         for task in page:
             task.signals = flagged.get(task.pk, [])
         return page
@@ -147,9 +149,10 @@ class Erase(StudyRoute):
     def post(self) -> None:
         """Erase a worker who withdraws.
 
-        This removes their id and answers from all of the team's studies, for good. Their work is still paid.
+        This removes their id and answers from all the studies that you run, for good, and tells the owners of any
+        others. Their work is still paid.
         """
-        erasure.erase(self.chosen(people.of(self.study)), self.actor)
+        erasure.erase(self.chosen(people.of(self.study)), self.actor, self.user)
 
 
 class Exclude(StudyRoute):
@@ -171,11 +174,15 @@ class Block(StudyRoute):
     @operation(body=WorkersSerializer, reply=ChangedSerializer)
     def post(self, workers: list[int]) -> dict[str, int]:
         """Give these workers no new task in any of the team's studies."""
-        return {"changed": people.set_blocked(self.study, people.chosen(self.study, workers), True, self.actor)}
+        return {
+            "changed": people.set_blocked(self.study, people.chosen(self.study, workers), True, self.actor, self.user)
+        }
 
 
 class Unblock(StudyRoute):
     @operation(body=WorkersSerializer, reply=ChangedSerializer)
     def post(self, workers: list[int]) -> dict[str, int]:
         """Undo blocks."""
-        return {"changed": people.set_blocked(self.study, people.chosen(self.study, workers), False, self.actor)}
+        return {
+            "changed": people.set_blocked(self.study, people.chosen(self.study, workers), False, self.actor, self.user)
+        }
