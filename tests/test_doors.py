@@ -122,9 +122,8 @@ def test_the_next_step_is_the_same_everywhere(client, capsys):
 def test_set_prints_the_settings_that_the_form_and_the_api_have(capsys):
     draft(consent="First line.\nname=Second line.")
     lines = [line for line in printed(capsys, "set", "study").splitlines() if not line.startswith(" ")]
-    assert (
-        [line.partition("=")[0] for line in lines] == list(SettingsForm().fields) == list(SettingsSerializer().fields)
-    )
+    on_the_page = [field.name for field in SettingsForm().visible_fields()]
+    assert [line.partition("=")[0] for line in lines] == on_the_page == list(SettingsSerializer().fields)
     assert {"workers_per_summary=2", "tasks_per_worker=", "practice=false"} <= set(lines)
 
 

@@ -11,11 +11,12 @@ from unfold import forms
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldBooleanWidget
 
+from qaeval.admin.merging import SEEN, MergingForm
 from qaeval.models import Team
 
 
-class NewUserForm(forms.UserCreationForm):
-    creates_studies = django_forms.BooleanField(
+def _creates_studies() -> django_forms.BooleanField:
+    return django_forms.BooleanField(
         label="May create studies",
         required=False,
         widget=UnfoldBooleanWidget,
@@ -23,9 +24,34 @@ class NewUserForm(forms.UserCreationForm):
     )
 
 
+def _permission() -> Permission:
+    return Permission.objects.get(content_type__app_label="qaeval", codename="add_study")
+
+
+class NewUserForm(forms.UserCreationForm):
+    creates_studies = _creates_studies()
+
+
+class UserForm(MergingForm, forms.UserChangeForm):
+    creates_studies = _creates_studies()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["creates_studies"] = _permission() in self.initial.get("user_permissions", ())
+
+
+class MergingModelForm(MergingForm, django_forms.ModelForm):
+    pass
+
+
 class UserAdmin(auth.UserAdmin, ModelAdmin):
-    form = forms.UserChangeForm
+    form = UserForm
     add_form = NewUserForm
+    fieldsets = (
+        (None, {"fields": ("username", "password", "creates_studies", SEEN)}),
+        *(auth.UserAdmin.fieldsets or ())[1:],
+    )
+    readonly_fields = ("last_login", "date_joined")
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2", "creates_studies")}),)
     change_password_form = forms.AdminPasswordChangeForm
 
@@ -33,8 +59,12 @@ class UserAdmin(auth.UserAdmin, ModelAdmin):
         if not change:
             obj.is_staff = True  # Every page for researchers and markers is in the admin.
         super().save_model(request, obj, form, change)
-        if form.cleaned_data.get("creates_studies"):
-            obj.user_permissions.add(Permission.objects.get(content_type__app_label="qaeval", codename="add_study"))
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if not change or "creates_studies" in form.edited:
+            permissions = form.instance.user_permissions
+            (permissions.add if form.cleaned_data["creates_studies"] else permissions.remove)(_permission())
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """The page that confirms a deletion prints each related row, and a token prints as its key."""
@@ -50,10 +80,11 @@ class UserAdmin(auth.UserAdmin, ModelAdmin):
 
 
 class GroupAdmin(auth.GroupAdmin, ModelAdmin):
-    pass
+    form = MergingModelForm
 
 
 class TeamAdmin(ModelAdmin):
+    form = MergingModelForm
     actions = None
 
     def get_form(self, *args: Any, **kwargs: Any) -> Any:

@@ -1,27 +1,32 @@
 """What every page of a study shares."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, ClassVar, TypeVar
 
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest, ObjectDoesNotExist, PermissionDenied
 from django.core.paginator import Page, Paginator
-from django.db.models import Model, QuerySet
+from django.db.models import F, Model, Q, QuerySet
+from django.forms import BaseForm, BaseFormSet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.html import escape
 from django.views import View
 
-from qaeval.errors import QaevalError
+from qaeval.errors import Missing, QaevalError
 from qaeval.formats import limits
 from qaeval.formats.files.reading import Upload
-from qaeval.models import Document, Study
+from qaeval.models import Document, Job, Study
 from qaeval.phrases import yes_or_no
-from qaeval.studies.core import roles
+from qaeval.safety import unsent
+from qaeval.studies.core import locking, roles
 from qaeval.studies.core.roles import Role
 
 Row = TypeVar("Row", bound=Model)
+Form = TypeVar("Form", bound="BaseForm | BaseFormSet[Any]")
 
 _TABS = {
     "change": "Overview",
@@ -45,7 +50,10 @@ def page_url(study: Study, name: str, item: int | str | None = None) -> str:
 
 
 class StudyPage(View):
-    """GET renders `studies/<name>.html`. POST runs the `do_<action>` method that the form's `action` names."""
+    """GET renders `studies/<name>.html`. POST runs the `do_<action>` method that the form's `action` names.
+
+    A form that carries the study's `revision` is refused if anything has changed since.
+    """
 
     name: ClassVar[str]
     template: ClassVar[str] = ""
@@ -77,18 +85,47 @@ class StudyPage(View):
     def post(self, request: HttpRequest) -> HttpResponseBase:
         if (action := self.handler(request.POST.get("action", ""))) is None:
             raise Http404
+        revision = request.POST.get("revision")
         try:
-            return action() or redirect(request.get_full_path())
+            with locking.expecting(self.study, locking.unchanged_since(revision)) if revision else nullcontext():
+                return action() or redirect(request.get_full_path())
         except QaevalError as error:
-            # Shown at once, with whatever was typed still in its form.
-            messages.error(request, str(error))
-            self.study.refresh_from_db()
-            return self.show()
+            return self.refuse(error)
+        except Http404:
+            response = self.refuse(Missing("That is no longer there, so nothing was done."))
+            response.status_code = 404
+            return response
+        except ObjectDoesNotExist as error:
+            raise Http404 from error
+
+    def refuse(self, error: QaevalError) -> HttpResponse:
+        """Show why at once. What was typed is still in its form, or else in a box of its own."""
+        self.study.refresh_from_db()
+        context = self._frame() | self.context()
+        messages.error(self.request, str(error))
+        response = self._render(context)
+        text = response.text.replace("\r\n", "\n")
+        if lost := [row for row in unsent.typing(self.request) if escape(row[1].replace("\r\n", "\n")) not in text]:
+            response = self._render(context | {"lost": lost})
+        response.keeps_typing = True  # type: ignore[attr-defined]
+        return response
+
+    def valid(self, form: Form) -> Form:
+        """The form, if it has no errors. The page must show that same object."""
+        if not form.is_valid():
+            raise QaevalError("Nothing was saved. See the notes beside the fields.")
+        return form
 
     def handler(self, name: str) -> Callable[[], HttpResponse | None] | None:
         return getattr(self, f"do_{name}", None)
 
     def show(self) -> HttpResponse:
+        return self._render(self._frame() | self.context())
+
+    def _render(self, context: dict[str, Any]) -> HttpResponse:
+        return render(self.request, f"studies/{self.template or self.name}.html", context)
+
+    def _frame(self) -> dict[str, Any]:
         draft = self.study.is_draft
         begun = not draft or self.study.assignments.exists()
         useful = {"launch": draft, "progress": begun, "workers": begun, "money": bool(self.study.currency)}
@@ -97,7 +134,7 @@ class StudyPage(View):
             for name, label in _TABS.items()
             if name == self.name or (useful.get(name, True) and self.role > Role.MARKER)
         ]
-        context = admin.site.each_context(self.request) | {
+        return admin.site.each_context(self.request) | {
             "opts": Study._meta,
             "original": self.study,
             "study": self.study,
@@ -105,8 +142,14 @@ class StudyPage(View):
             "tabs": tabs,
             "manages": self.role > Role.MARKER,
             "owns": self.role == Role.OWNER,
+            "loads": self._loads(),
         }
-        return render(self.request, f"studies/{self.template or self.name}.html", context | self.context())
+
+    def _loads(self) -> QuerySet[Job]:
+        """Those that are under way, and the one that the address names."""
+        named = self.request.GET.get("load", "")
+        wanted = Q(served__lt=F("requested")) | Q(pk=int(named) if named.isdecimal() and len(named) < 19 else 0)
+        return self.study.jobs.filter(wanted, kind=Job.Kind.LOAD) if self.role > Role.MARKER else Job.objects.none()
 
     def url(self, name: str, item: int | str | None = None) -> str:
         return page_url(self.study, name, item)
@@ -133,8 +176,8 @@ class StudyPage(View):
         pk = self.request.POST.get("id", "")
         return get_object_or_404(rows, pk=int(pk) if pk.isdecimal() else 0)
 
-    def paged(self, rows: QuerySet[Row]) -> "Page[Row]":
-        return Paginator(rows, 100).get_page(self.request.GET.get("page"))
+    def paged(self, rows: Any, size: int = 50) -> "Page[Any]":
+        return Paginator(rows, size).get_page(self.request.GET.get("page"))
 
 
 class DocumentPage(StudyPage):

@@ -11,9 +11,10 @@ from django.shortcuts import redirect, render
 from qaeval.admin.base import page_url
 from qaeval.errors import QaevalError
 from qaeval.formats import limits
+from qaeval.formats.files.reading import Upload
 from qaeval.models import Study
 from qaeval.studies.core import roles
-from qaeval.studies.transfer import archive
+from qaeval.studies.transfer import archive, background
 
 
 class ImportForm(forms.Form):
@@ -29,18 +30,25 @@ class ImportForm(forms.Form):
 def import_archive(request: Any) -> HttpResponse:
     if not roles.may_create(request.user):
         raise PermissionDenied
+    context: dict[str, Any] = {"opts": Study._meta, "title": "Import a study archive"}
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
-        file, slug, clone = (form.cleaned_data[name] for name in ("file", "slug", "clone"))
         try:
-            limits.check_size(file.name, file.size)
-            made = archive.unpack(file, file.name, slug, clone=clone, owner=request.user, actor=request.user.username)
+            return _import(request, *(form.cleaned_data[name] for name in ("file", "slug", "clone")))
         except QaevalError as error:
             messages.error(request, str(error))
-        else:
-            messages.success(request, made.message)
-            for warning in made.warnings:
-                messages.warning(request, warning)
-            return redirect(page_url(made.study, "change" if clone else "results"))
-    context = {"opts": Study._meta, "title": "Import a study archive", "form": form}
-    return render(request, "studies/import.html", admin.site.each_context(request) | context)
+    if (number := request.GET.get("load", "")).isdecimal() and len(number) < 19:
+        context["loads"] = background.imports_of(request.user).filter(pk=number)
+    return render(request, "studies/import.html", admin.site.each_context(request) | context | {"form": form})
+
+
+def _import(request: Any, file: Any, slug: str, clone: bool) -> HttpResponse:
+    limits.check_size(file.name, file.size)
+    if file.size > background.LARGE:
+        job = background.request_import(Upload(file.name, file.read()), request.user, slug, clone=clone)
+        return redirect(f"{request.path}?load={job.pk}")
+    made = archive.unpack(file, file.name, slug, clone=clone, owner=request.user, actor=request.user.username)
+    messages.success(request, made.message)
+    for warning in made.warnings:
+        messages.warning(request, warning)
+    return redirect(page_url(made.study, "change" if clone else "results"))

@@ -23,13 +23,14 @@ class Overview(MarketplacePage):
     template = "overview"
 
     def context(self) -> dict[str, Any]:
-        study, step = self.study, steps.next_step(self.study)
+        study, totals = self.study, progress.totals(self.study)
+        step = steps.next_step(study, totals)
         context = {
             "step": step,
             "step_url": step.tab and self.url(step.tab, step.item) + step.query,
             "design": checks.Design.of(study),
             "questions": Question.objects.filter(document__study=study).count(),
-            "totals": progress.totals(study),
+            "totals": totals,
             "events": study.events.all()[:12],
             "can_delete": configuration.can_delete(study),
         }
@@ -38,7 +39,7 @@ class Overview(MarketplacePage):
             url = registry.worker_url(study, public_url(self.request.build_absolute_uri("/")))
             context |= {
                 "recruiter": recruiter,
-                "status": recruiter.status(study),
+                "status": registry.status(study, self.user),
                 "actions": self.due_actions(on_overview=True),
                 "worker_url": url,
                 "local_only": "//127.0.0.1" in url or "//localhost" in url,
@@ -63,10 +64,14 @@ class Overview(MarketplacePage):
             raise QaevalError("A clone is a new study, and you may not create studies. Ask an administrator.")
         copy = lifecycle.clone(self.study, actor=self.actor, owner=self.user)
         messages.success(self.request, f"This is the copy of {self.study.name}. It is a draft, with no answers.")
+        if copy.team_id != self.study.team_id:
+            messages.warning(
+                self.request, f"It is in your team, {copy.team}, which has its own record of who read what."
+            )
         return redirect(page_url(copy, "change"))
 
     def do_delete(self) -> HttpResponse:
         self.require(Role.OWNER)
-        configuration.delete(self.study)
+        configuration.delete(self.study, in_background=True)
         messages.success(self.request, f"Deleted {self.study.name}.")
         return redirect("admin:qaeval_study_changelist")

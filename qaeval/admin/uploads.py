@@ -1,23 +1,26 @@
 """The upload box that several pages have, and the preview that follows it."""
 
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from django.contrib import messages
 from django.http import HttpResponse
+from django.shortcuts import redirect
 
 from qaeval.admin.base import StudyPage
-from qaeval.errors import QaevalError
+from qaeval.errors import QaevalError, Stale
 from qaeval.formats.columns import ColumnError
 from qaeval.formats.files.reading import Upload
 from qaeval.formats.rows import Layout
 from qaeval.studies.material.outcome import Outcome
-from qaeval.studies.transfer import loading, staging
+from qaeval.studies.transfer import background, loading, staging
 
 _REPLACING = {
     "documents": "Replace the study's documents with these",
     "questions": "Replace all of the study's questions with these",
     "summaries": "Replace what these systems have now",
 }
+_NO_SETTINGS = ("action", "csrfmiddlewaretoken", "revision", "staged")
 _INTERNAL_FIELDS = ("highlights_joined", "provenance", "sentence_list")
 """Nobody has to choose a column for these."""
 
@@ -30,20 +33,26 @@ class TakesUploads(StudyPage):
         upload = self.uploaded()
         if "preview" in self.request.POST:
             return self._preview(staging.put(self.study, self.actor, upload), upload)
-        self.report(loading.load(self.study.slug, self.kind, upload, **self._options()))
-        return None
+        return self._load(upload)
 
     def do_preview_upload(self) -> HttpResponse:
         return self._preview(self._staged(), staging.get(self.study, self.actor, self._staged()))
 
     def do_confirm_upload(self) -> HttpResponse | None:
-        upload = staging.get(self.study, self.actor, self._staged())
-        try:
-            self.report(loading.load(self.study.slug, self.kind, upload, **self._options()))
-        except QaevalError:  # The study has changed since the preview, which will say how.
-            return self._preview(self._staged(), upload)
+        response = self._load(staging.get(self.study, self.actor, self._staged()))
         self.do_cancel_upload()
-        return None
+        return response
+
+    def refuse(self, error: QaevalError) -> HttpResponse:
+        """If the study has changed since the preview, a new one says how."""
+        if self.posted("confirm_upload"):
+            with suppress(QaevalError):
+                upload = staging.get(self.study, self.actor, self._staged())
+                self.study.refresh_from_db()
+                if isinstance(error, Stale):
+                    messages.error(self.request, str(error))
+                return self._preview(self._staged(), upload)
+        return super().refuse(error)
 
     def do_cancel_upload(self) -> None:
         staging.discard(self.study, self.actor, self._staged())
@@ -52,6 +61,14 @@ class TakesUploads(StudyPage):
         messages.success(self.request, str(outcome))
         for warning in outcome.warnings:
             messages.warning(self.request, warning)
+
+    def _load(self, upload: Upload) -> HttpResponse | None:
+        if len(upload.content) <= background.LARGE:
+            self.report(loading.load(self.study.slug, self.kind, upload, user=self.user, **self._options()))
+            return None
+        revision = self.request.POST.get("revision", "")
+        job = background.request_load(self.study, self.kind, upload, self.user, revision, **self._options())
+        return redirect(f"{self.request.path}?load={job.pk}")
 
     def _staged(self) -> int:
         number = self.request.POST.get("staged", "")
@@ -81,7 +98,9 @@ class TakesUploads(StudyPage):
         layout, options = Layout(), self._options()
         context: dict[str, Any] = {"staged": staged, "name": upload.name, "kind": self.kind}
         try:
-            context["preview"] = loading.preview(self.study.slug, self.kind, upload, layout=layout, **options)
+            context["preview"] = loading.preview(
+                self.study.slug, self.kind, upload, layout=layout, user=self.user, **options
+            )
         except QaevalError as error:
             context |= {"error": str(error), "unclear": isinstance(error, ColumnError)}
         fields = [
@@ -99,9 +118,7 @@ class TakesUploads(StudyPage):
             "header": layout.header,
             "unused": [name for name in layout.header if name not in layout.found.values()],
             "replace": _REPLACING.get(self.kind),
-            "settings": [
-                pair for pair in self.request.POST.items() if pair[0] not in ("action", "csrfmiddlewaretoken")
-            ],
+            "settings": [pair for pair in self.request.POST.items() if pair[0] not in _NO_SETTINGS],
         }
         return _PreviewPage(self, context).show()
 

@@ -66,7 +66,10 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
+    "qaeval.safety.unsent.Middleware",
+    "qaeval.safety.receipts.Middleware",
 ]
+CSRF_FAILURE_VIEW = "qaeval.safety.unsent.token_failed"
 ROOT_URLCONF = "qaeval.urls"
 
 CONTENT_SECURITY_POLICY = {

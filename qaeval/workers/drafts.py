@@ -28,6 +28,11 @@ def forget(request: HttpRequest, tasks: Iterable[int], kind: str = "task") -> No
     request.META[_DONE_WITH] = [*forgotten(request), *(f"{kind}-{pk}" for pk in list(tasks)[-_LATEST:])]
 
 
+def keep(request: HttpRequest) -> None:
+    """Undo `forget`, since the submission wasn't stored after all."""
+    request.META.pop(_DONE_WITH, None)
+
+
 def forgotten(request: HttpRequest) -> list[str]:
     return list(request.META.get(_DONE_WITH, ()))
 

@@ -1,5 +1,6 @@
 """Base views for the recruiters' pages."""
 
+import logging
 from collections.abc import Mapping
 from contextlib import nullcontext
 from functools import lru_cache
@@ -7,6 +8,7 @@ from typing import Any, ClassVar
 
 from csp.constants import SELF
 from csp.decorators import csp_replace, csp_update
+from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
@@ -24,6 +26,8 @@ from qaeval.studies.marking import storing
 from qaeval.studies.material import effort, presentation
 from qaeval.workers import drafts, practice, tokens
 from qaeval.workers.forms import LONGEST_ANSWER, AnswerForm
+
+logger = logging.getLogger(__name__)
 
 _HEADERS = {"Cache-Control": "no-store", "X-Robots-Tag": "noindex"}
 _NOT_OPEN = {
@@ -151,6 +155,15 @@ class TaskView(WorkerView):
         return self._page(assignment, _form(assignment, assignment.draft), saved="saved" in request.GET)
 
     def post(self, request: HttpRequest, token: str) -> HttpResponse:
+        try:
+            return self._take(request, token)
+        except DatabaseError:
+            logger.exception("A submission couldn't be stored")
+            drafts.keep(request)
+            typed = [(name, name.startswith("answer-"), text) for name, text in request.POST.items()]
+            return page(request, "workers/unsent.html", None, 503, typed=typed)
+
+    def _take(self, request: HttpRequest, token: str) -> HttpResponse:
         assignment = self._assignment(token)
         if self.can_stop and request.POST.get("then") == "leave":
             self._keep_draft(assignment)

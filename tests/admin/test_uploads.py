@@ -58,7 +58,7 @@ def test_an_upload_is_previewed_and_loads_only_when_confirmed(admin_client, tab,
     assert ("1 added" in text(preview), study.events.count()) == (True, events)
     assert "1 added" in text(press(preview, "Load"))
     assert (study.events.count(), StagedFile.objects.count()) == (events + 1, 0)
-    assert "loaded already" in text(press(preview, "Load"))
+    assert "1 added" in text(press(preview, "Load")) and study.events.count() == events + 1
     assert "0 added, 1 unchanged" in text(upload(admin_client, study, content, tab))
 
 

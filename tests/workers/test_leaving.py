@@ -1,6 +1,7 @@
 """Declining, stopping, and finding the way back."""
 
 import pytest
+from django.db import OperationalError
 from django.test import Client, RequestFactory
 
 from qaeval.admin.base import page_url
@@ -11,7 +12,7 @@ from qaeval.studies.lifecycle import lifecycle
 from qaeval.studies.review import people
 from qaeval.workers import views
 from tests.support.crowds import BASE, MTurkCrowd, ProlificCrowd
-from tests.support.factories import draft, lapse, launched
+from tests.support.factories import claim, draft, lapse, launched
 from tests.support.pages import RIGHT, visit
 
 pytestmark = pytest.mark.django_db
@@ -179,3 +180,16 @@ def test_a_recruiter_can_say_where_declining_leads_and_in_a_preview_it_leads_now
     consent = views.page(RequestFactory().get("/"), "workers/consent.html", study, decline_url=elsewhere)
     assert f'href="{elsewhere}"' in consent.text
     assert 'href="#decline"' in admin_client.get(page_url(study, "preview")).text
+
+
+def test_a_submission_that_cannot_be_stored_keeps_the_typing_and_can_be_sent_again(monkeypatch):
+    def refuse(*arguments):
+        raise OperationalError("database is locked")
+
+    url = views.task_url(task := claim(launched(), "ann"))
+    with monkeypatch.context() as patch:
+        patch.setattr(assigning, "claim", refuse)
+        failed = visit(url, {"answer-1": "<Ada>", "unsaid-2": "on", "then": "next"})
+    assert (failed.status_code, failed.html.body.get("data-forget"), task.answers.count()) == (503, None, 0)
+    visit(url, {field["name"]: field["value"] for field in failed.html.select("form input")})
+    assert list(task.answers.order_by("pk").values_list("text", "not_stated")) == [("<Ada>", False), ("", True)]

@@ -1,41 +1,29 @@
 """Writing questions beside the gold summary, and amending them after launch."""
 
+from functools import cached_property
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
 from qaeval.admin.base import DocumentPage
+from qaeval.admin.preparing.question_editor import Editor
+from qaeval.admin.preparing.question_editor import QuestionForm as QuestionForm
 from qaeval.admin.uploads import TakesUploads
-from qaeval.formats.cells import read_list, split_alternatives, write_alternatives
+from qaeval.errors import Stale
 from qaeval.models import Document, Question
+from qaeval.studies.core.access import editing
 from qaeval.studies.marking import amendments
 from qaeval.studies.material import questions
-
-_SPARE_ROWS = 4
-
-
-class QuestionForm(forms.Form):
-    """A row that is wholly empty stands for no question."""
-
-    id = forms.IntegerField(required=False, widget=forms.HiddenInput)
-    text = forms.CharField(label="Question", required=False)
-    answer = forms.CharField(label="Gold answer", required=False)
-    alternatives = forms.CharField(
-        label="Also accept", required=False, widget=forms.TextInput({"placeholder": "seven | 7 people"})
-    )
-
-    def clean(self) -> None:
-        typed = {name: self.cleaned_data.get(name) for name in ("text", "answer", "alternatives")}
-        for name in ("text", "answer"):
-            if any(typed.values()) and not typed[name]:
-                self.add_error(name, "Fill this in, or empty the whole row to remove the question.")
 
 
 class Questions(DocumentPage, TakesUploads):
     name = kind = "questions"
+
+    @cached_property
+    def editor(self) -> Any:
+        return Editor.of(list(Question.objects.filter(document=self.document())), self.posted("save"))
 
     def context(self) -> dict[str, Any]:
         if (document := self.document()) is None:
@@ -43,23 +31,19 @@ class Questions(DocumentPage, TakesUploads):
         stored = list(document.questions.all())
         return self.stepper(document) | {
             "questions": stored,
-            "formset": self._formset(stored),
+            "formset": self.editor,
             "origins": sorted({question.origin for question in stored} - {""}),
+            "outdated": any(question.outdated for question in stored),
             "editable": self.study.is_draft and not document.assignments.exists(),
         }
 
     def do_save(self) -> HttpResponse:
-        if (document := self.document()) is None:
-            raise Http404
-        formset = self._formset(list(document.questions.all()))
-        if not formset.is_valid():
-            return self.show()
-        edits = [
-            questions.Edit(row["id"], row["text"], row["answer"], read_list(row["alternatives"], split_alternatives))
-            for row in formset.cleaned_data
-            if row.get("text")
-        ]
-        questions.rewrite(document, edits)
+        with editing(self.study):
+            if (document := self.document()) is None:
+                raise Http404
+            if (text := self.request.POST.get("document-seen")) and text != f"{document.pk} {document.text_hash}":
+                raise Stale("This document has just been replaced or removed. Check your questions against this one.")
+            questions.rewrite(document, self.valid(self.editor).edits(), self.actor)
         messages.success(self.request, f"Saved the questions of {document.key}.")
         return redirect(self._after_saving(document))
 
@@ -73,14 +57,6 @@ class Questions(DocumentPage, TakesUploads):
 
     def _question(self) -> Question:
         return self.chosen(Question.objects.filter(document__study=self.study))
-
-    def _formset(self, stored: list[Question]) -> "forms.BaseFormSet[QuestionForm]":
-        initial = [
-            {"id": q.pk, "text": q.text, "answer": q.answer, "alternatives": write_alternatives(q.alternatives)}
-            for q in stored
-        ]
-        spare = max(_SPARE_ROWS - len(stored), 2)
-        return forms.formset_factory(QuestionForm, extra=spare)(self.posted("save"), initial=initial)
 
     def _after_saving(self, document: Document) -> str:
         if self.request.POST.get("then") == "stay":

@@ -5,14 +5,15 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
 
 from qaeval.admin.base import StudyPage
+from qaeval.admin.merging import MergingForm
 from qaeval.models import Study
+from qaeval.studies.core.access import locked
 from qaeval.studies.lifecycle import configuration
 
 
-class SettingsForm(forms.ModelForm):
+class SettingsForm(MergingForm, forms.ModelForm):
     class Meta:
         model = Study
         fields = configuration.SETTINGS
@@ -21,12 +22,20 @@ class SettingsForm(forms.ModelForm):
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """A frozen field stays open if its user changed it on an older page, so that saving says why it can't be."""
         super().__init__(*args, **kwargs)
-        for name in configuration.MARKING:  # A form that lacks them leaves them as they are.
-            self.fields[name].disabled = self.is_bound and name not in self.data
+        editable, scripted = configuration.editable(self.instance), self.is_bound and self.shown is None
+        self.ignored: list[str] = []
+        """Frozen fields that a script tried to change."""
+        for name in configuration.SETTINGS:
+            if name not in editable:
+                self.fields[name].disabled = scripted or not (self.is_bound and self.is_edited(name))
+                self.ignored += [name] * (scripted and name in self.data and self.is_edited(name))
+            elif scripted and name in configuration.MARKING:  # A form that lacks them leaves them as they are.
+                self.fields[name].disabled = name not in self.data
 
     def values(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if not self.fields[name].disabled}
+        return self.edits()
 
 
 class Settings(StudyPage):
@@ -35,10 +44,7 @@ class Settings(StudyPage):
     @cached_property
     def form(self) -> SettingsForm:
         # A form writes to its instance while validating, so it gets one of its own.
-        form = SettingsForm(self.posted("save"), instance=Study.objects.get(pk=self.study.pk))
-        for name in form.fields.keys() - configuration.editable(self.study):
-            form.fields[name].disabled = True
-        return form
+        return SettingsForm(self.posted("save"), instance=Study.objects.get(pk=self.study.pk))
 
     def context(self) -> dict[str, Any]:
         groups = {
@@ -48,12 +54,13 @@ class Settings(StudyPage):
             "What workers read": configuration.WORKER_TEXTS,
             "Marking": [*configuration.MARKING, "rubric"],
         }
-        return {"groups": [(title, [self.form[name] for name in names]) for title, names in groups.items()]}
+        fields = [(title, [self.form[name] for name in names]) for title, names in groups.items()]
+        return {"form": self.form, "groups": fields}
 
-    def do_save(self) -> HttpResponse | None:
-        if not self.form.is_valid():
-            messages.error(self.request, "Nothing was saved. See the notes beside the fields.")
-            return self.show()
-        configuration.change(self.study, self.form.values(), self.actor)
-        messages.success(self.request, "Saved.")
-        return None
+    def do_save(self) -> None:
+        with locked(self.study):
+            configuration.change(self.study, self.valid(self.form).values(), self.actor)
+        if frozen := ", ".join(self.form.ignored):
+            messages.warning(self.request, f"Launching has frozen this, so it stays as it was: {frozen}.")
+        else:
+            messages.success(self.request, "Saved.")

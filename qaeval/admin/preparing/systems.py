@@ -4,13 +4,16 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 
 from qaeval.admin.base import DocumentPage
+from qaeval.admin.merging import MergingForm
 from qaeval.admin.uploads import TakesUploads
 from qaeval.errors import QaevalError
 from qaeval.models import Document, Job, Study, Summary, System
 from qaeval.studies.core import roles
+from qaeval.studies.core.access import editing
 from qaeval.studies.material import generation, presentation, summaries
 from summarizers.labels import Labels
 from summarizers.objectives import registry as objectives
@@ -20,16 +23,29 @@ from summarizers.settings import OPTIONS
 _COMPOSED = ("objective", "optimizer", "words")
 
 
+class OptionsForm(MergingForm):
+    def __init__(self, system: System, data: Any = None) -> None:
+        super().__init__(data, initial=system.options, auto_id=f"%s-{system.pk}")
+        self.system = system
+        for name in generation.option_names(system):
+            box: forms.Widget = forms.TextInput({"placeholder": "default"})
+            if name == "checkpoint":
+                box = forms.Select(choices=_checkpoints(system).items())
+            about = OPTIONS[name]
+            self.fields[name] = forms.CharField(label=about.label, help_text=about.help, required=False, widget=box)
+
+
 class Systems(TakesUploads):
     name = "systems"
     kind = "summaries"
+    sent: OptionsForm | None = None
 
     def context(self) -> dict[str, Any]:
         jobs = {job.target: job for job in self.study.jobs.filter(kind=Job.Kind.GENERATE)}
         systems = list(generation.systems_with_progress(self.study))
         taken = {system.name for system in systems}
         return {
-            "rows": [(system, jobs.get(system.name), self._option_fields(system)) for system in systems],
+            "rows": [(system, jobs.get(system.name), self._form(system)) for system in systems],
             "total": self.study.documents.count(),
             "offered": [summarizer for summarizer in generation.offered() if summarizer.name not in taken],
             "objectives": objectives.available().values(),
@@ -52,28 +68,19 @@ class Systems(TakesUploads):
         generation.add(self.study, [name], {"words": words} if words else {}, user=self.user)
 
     def do_configure(self) -> None:
-        system = self.chosen(self.study.systems.filter(generated=True))
-        options = {field["name"]: field["value"] for field in self._option_fields(system)}
-        generation.add(self.study, [system.name], options, replace=True, user=self.user)
+        with editing(self.study):
+            system = self.chosen(self.study.systems.filter(generated=True))
+            self.sent = OptionsForm(system, self.request.POST)
+            generation.add(self.study, [system.name], self.valid(self.sent).edits(), replace=True, user=self.user)
 
-    def _option_fields(self, system: System) -> list[dict[str, Any]]:
-        """The system's options with their values: as just typed, or else as stored."""
-        typed = self.posted("configure")
-        values = typed if typed and typed.get("id") == str(system.pk) else system.options
-        return [
-            {
-                "name": name,
-                "option": OPTIONS[name],
-                "value": values.get(name, ""),
-                "typed": values is typed,
-                "choices": _checkpoints(system) if name == "checkpoint" else None,
-            }
-            for name in generation.option_names(system)
-        ]
+    def _form(self, system: System) -> OptionsForm | None:
+        if self.sent and self.sent.system == system:
+            return self.sent
+        return OptionsForm(system) if generation.option_names(system) else None
 
     def do_remove(self) -> None:
         system = self.chosen(self.study.systems.all())
-        summaries.remove_system(system)
+        summaries.remove_system(system, self.actor)
         messages.success(self.request, f"Removed {system.name}.")
 
 

@@ -3,20 +3,37 @@
 from functools import cached_property
 from typing import Any
 
+from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
 
 from qaeval.admin.base import StudyPage
+from qaeval.admin.merging import MergingForm
 from qaeval.errors import QaevalError
 from qaeval.models import AnswerGroup, Job, MarkSource, Question, Study
+from qaeval.studies.core.access import locked
 from qaeval.studies.core.roles import Role
 from qaeval.studies.lifecycle import configuration
-from qaeval.studies.marking import marking, marking_facts, suggestions
+from qaeval.studies.marking import marking, marking_facts, standings, suggestions
 from qaeval.studies.marking.marking import Round
 
 _VALUES = {"1": 1.0, "0.5": 0.5, "0": 0.0, "": None}
 _ROUNDS = {Round.FIRST: "Mark", Round.SECOND: "Mark as second marker", Round.SETTLING: "Settle disagreements"}
+
+
+class RubricForm(MergingForm):
+    rubric = forms.CharField(widget=forms.Textarea({"rows": 12}))
+
+
+class ModeForm(MergingForm):
+    marking = forms.ChoiceField(
+        label="Who marks",
+        choices=Study.Marking.choices,
+        widget=forms.Select({"id": "mode"}),
+        help_text="A person's mark always wins. A random sample of the settled marks comes to you unmarked, "
+        "as an audit.",
+    )
 
 
 class Marking(StudyPage):
@@ -30,6 +47,14 @@ class Marking(StudyPage):
             raise Http404
         return round, self.actor
 
+    @cached_property
+    def rubric(self) -> RubricForm:
+        return RubricForm(self.posted("rubric"), initial={"rubric": self.study.rubric}, auto_id="rubric-%s")
+
+    @cached_property
+    def mode(self) -> ModeForm:
+        return ModeForm(self.posted("choose"), initial={"marking": self.study.marking}, auto_id="mode-%s")
+
     def get(self, request: HttpRequest) -> HttpResponse:
         after = request.GET.get("after", "")[:18]
         if self.item is None and (
@@ -39,15 +64,15 @@ class Marking(StudyPage):
         return self.show()
 
     def context(self) -> dict[str, Any]:
-        ids = marking.question_ids(self.study, *self.turn)
-        context = self._figures() | {
+        ids = marking.question_ids(self.study, *self.turn, totals := standings.totals(self.study))
+        context = marking_facts.figures(self.study, *self.turn, totals) | {
             "round": self.turn[0],
             "rounds": _ROUNDS,
             "first": self._link(ids.first()),
             "job": self.study.jobs.filter(kind=Job.Kind.GRADE).first(),
-            "unsuggested": suggestions.missing(self.study).count(),
             "grader_note": suggestions.note(self.study),
-            "modes": Study.Marking.choices,
+            "rubric": self.rubric,
+            "mode": self.mode,
         }
         if self.item:
             question = get_object_or_404(Question, document__study=self.study, pk=self.item)
@@ -65,30 +90,23 @@ class Marking(StudyPage):
         group = self.chosen(AnswerGroup.objects.filter(question__document__study=self.study))
         if (value := self.request.POST.get("value", "?")) not in _VALUES:
             raise Http404
-        scripted = self.request.headers.get("Accept") == "application/json"
+        scripted, seen = (
+            self.request.headers.get("Accept") == "application/json",
+            self.request.POST.get("seen", "")[:18],
+        )
         try:
-            marking.mark_as_person(self.study, group, _VALUES[value], self.actor, self.turn[0])
+            mark = _VALUES[value], self.actor, self.turn[0]
+            marking.mark_as_person(self.study, group, *mark, seen=int(seen) if seen.isdecimal() else None)
         except QaevalError as error:
             if scripted:
-                return JsonResponse({"error": str(error)}, status=409)
+                return JsonResponse(self._row(group) | {"error": str(error)}, status=409)
             raise
-        if not scripted:
-            return None
-        card = next((card for card in marking.cards(group.question, *self.turn) if card.id == group.pk), None)
-        figures = self._figures()
-        return JsonResponse(
-            {
-                "mark": card and card.mark,
-                "by": card.marked_by if card else "",
-                "marked": figures["progress"].marked,
-                "groups": figures["progress"].groups,
-                "facts": render_to_string("studies/parts/marking_facts.html", figures),
-            }
-        )
+        return JsonResponse(self._row(group)) if scripted else None
 
     def do_rubric(self) -> None:
         self.require(Role.COLLABORATOR)
-        configuration.change(self.study, {"rubric": self.request.POST.get("rubric", "")}, self.actor)
+        with locked(self.study):
+            configuration.change(self.study, self.valid(self.rubric).edits(), self.actor)
 
     def do_suggest(self) -> None:
         self.require(Role.COLLABORATOR)
@@ -96,14 +114,22 @@ class Marking(StudyPage):
 
     def do_choose(self) -> None:
         self.require(Role.COLLABORATOR)
-        configuration.change(self.study, {"marking": self.request.POST.get("marking", "")}, self.actor)
+        with locked(self.study):
+            configuration.change(self.study, self.valid(self.mode).edits(), self.actor)
 
-    def _figures(self) -> dict[str, Any]:
+    def _row(self, group: AnswerGroup) -> dict[str, Any]:
+        """What marking.js shows after a key press."""
+        cards = marking.cards(group.question, *self.turn)
+        card = next((card for card in cards if card.id == group.pk), marking.Card(group.pk, "", 0))
+        figures = marking_facts.figures(self.study, *self.turn, standings.totals(self.study))
         return {
-            "progress": marking.progress(self.study, *self.turn),
-            "savings": marking_facts.savings(self.study),
-            "audit": marking_facts.audit(self.study),
-            "agreement": marking_facts.agreement(self.study),
+            "mark": card.mark,
+            "by": card.marked_by,
+            "seen": card.seen,
+            "mine": card.mine,
+            "marked": figures["progress"].marked,
+            "groups": figures["progress"].groups,
+            "facts": render_to_string("studies/parts/marking_facts.html", figures),
         }
 
     def _link(self, question: int | None) -> str:

@@ -7,11 +7,13 @@ from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
 
 from qaeval.admin.base import StudyPage
 from qaeval.admin.uploads import TakesUploads
 from qaeval.analysis import figures
+from qaeval.studies.core import memos
 from qaeval.studies.material import presentation, summaries
 from qaeval.studies.publishing import exports, methods, paper, plots, sheets
 from qaeval.studies.results import caveats, evidence
@@ -44,16 +46,23 @@ class Results(TakesUploads, ViewsResults):
     kind = "answers"
 
     def context(self) -> dict[str, Any]:
-        found = self.found
         flags = urlencode({flag: 1 for flag in ("without_exclusions", "with_references") if getattr(self.view, flag)})
+        context = {"flags": flags and f"?{flags}", "tables": exports.TABLES, "study": self.study}
+
+        def findings() -> str:
+            return render_to_string("studies/parts/findings.html", context | self._findings(), self.request)
+
+        name = ("results page", self.study.pk, self.request.GET.urlencode())
+        return context | {"findings": memos.recall(self.study, name, findings)}
+
+    def _findings(self) -> dict[str, Any]:
+        found = self.found
         context = {
             "found": found,
-            "flags": flags and f"?{flags}",
             "answers_url": self.url("answers") + ("?without_exclusions&" if found.without_exclusions else "?"),
             "caveats": [caveat for caveat in found.caveats if caveat != caveats.SIMULATED],
             "amendments": self.study.events.filter(amendment=True),
             "any_excluded": self.study.assignments.exclude(exclusion="").exists(),
-            "tables": exports.TABLES,
             "table_formats": [(format.extension, format.label) for format in exports.FORMATS.values()],
         }
         if found.answers.empty:
@@ -96,7 +105,7 @@ class Answers(ViewsResults):
         read = read.filter(system__name__in=chosen["systems"]) if chosen["systems"] else read
         return {
             "chosen": chosen,
-            "page": self.paged(rows),
+            "page": self.paged(rows, 100),
             "summaries": [(s.system, presentation.shown(self.study, s)) for s in read.order_by("system_id")],
         }
 
@@ -118,7 +127,9 @@ class Plot(ViewsResults):
     def get(self, request: HttpRequest) -> HttpResponse:
         if self.item not in plots.PLOTS or (format := self.kwargs["extension"]) not in figures.FORMATS:
             raise Http404
-        image = plots.render(self.found, self.item, format)
+        image = memos.recall(
+            self.study, (self.item, format, self.view), lambda: plots.render(self.found, self.item, format)
+        )
         return HttpResponse(image, figures.FORMATS[format], headers=self.attachment(self.item, format))
 
 

@@ -37,13 +37,14 @@ class Launch(StudyPage):
 
     def context(self) -> dict[str, Any]:
         data, via = self.posted("launch"), self.request.POST.get("via")
+        problems, warnings = checks.recalled(self.study)
         return (
             self.offer
             | self._plan()
             | {
                 "design": checks.Design.of(self.study),
-                "problems": [(finding, self.url(finding.topic)) for finding in checks.problems(self.study)],
-                "warnings": [(finding, self.url(finding.topic)) for finding in checks.warnings(self.study)],
+                "problems": [(finding, self.url(finding.topic)) for finding in problems],
+                "warnings": [(finding, self.url(finding.topic)) for finding in warnings],
                 "recruiters": [
                     (recruiter, recruiter.options_form(data if name == via else None, auto_id=f"{name}-%s"))
                     for name, recruiter in registry.RECRUITERS.items()
@@ -67,8 +68,7 @@ class Launch(StudyPage):
         if (recruiter := registry.RECRUITERS.get(self.request.POST.get("via", ""))) is None:
             raise Http404
         form = recruiter.options_form(self.request.POST)
-        if not form.is_valid():
-            return self.show()
+        self.valid(form)
         roles.check_endpoint(self.user, form.cleaned_data)
         base_url = public_url(self.request.build_absolute_uri("/"))
         agreed_cost, arguments = self.request.POST.get("agreed_cost", ""), (recruiter.name, form.cleaned_data, base_url)

@@ -1,12 +1,15 @@
 """What a study has spent, the real hourly rate, and the ledger."""
 
+from functools import cached_property
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from qaeval import money
+from qaeval.admin.merging import MergingForm
 from qaeval.admin.running.actions import MarketplacePage
 from qaeval.errors import QaevalError
 from qaeval.models import Job, LedgerEntry
@@ -14,11 +17,20 @@ from qaeval.money import typed_amount
 from qaeval.phrases import count
 from qaeval.recruiters import reconciling, registry
 from qaeval.recruiters.quotes import MINIMUM_HOURLY, RECOMMENDED_HOURLY
+from qaeval.studies.core.access import locked
 from qaeval.studies.pay import balances, budget, ledger, payments
+
+
+class BudgetForm(MergingForm):
+    budget = forms.CharField(widget=forms.TextInput({"inputmode": "decimal"}))
 
 
 class Money(MarketplacePage):
     name = "money"
+
+    @cached_property
+    def cap(self) -> BudgetForm:
+        return BudgetForm(self.posted("budget"), initial={"budget": self.study.budget}, auto_id="%s")
 
     def get(self, request: HttpRequest) -> HttpResponse:
         return self.show() if self.study.currency else redirect(self.url("change"))
@@ -32,6 +44,7 @@ class Money(MarketplacePage):
         return self._rates() | {
             "sign": money.SYMBOLS[study.currency],
             "spending": budget.spending(study),
+            "cap": self.cap,
             "owed": balances.outstanding(study),
             "waiting": sorted(waiting, key=lambda pair: pair[0].state != LedgerEntry.State.UNCLEAR)[:100],
             "page": self.paged(entries.order_by("-pk")),
@@ -56,12 +69,14 @@ class Money(MarketplacePage):
             "median_minutes": rate and rate.median_seconds / 60,
             "minimum": MINIMUM_HOURLY[study.currency],
             "target": target,
-            "top_ups": amounts.items(),
+            "top_ups": [f"{s.worker}: {money.SYMBOLS[study.currency]}{amount}" for s, amount in amounts.items()],
             "top_up_cost": payments.cost_of_bonuses(study, amounts.values()),
         }
 
     def do_budget(self) -> None:
-        budget.change(self.study, typed_amount(self.request.POST.get("budget", "")), self.actor)
+        with locked(self.study):
+            if edits := self.valid(self.cap).edits():
+                budget.change(self.study, typed_amount(edits["budget"]), self.actor)
         messages.success(self.request, "Saved the budget.")
 
     def do_top_up(self) -> None:

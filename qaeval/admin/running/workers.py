@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -40,13 +39,15 @@ class Workers(StudyPage):
             "ticked_submissions": self._ids("submission"),
         }
         if not self.item:
-            rows = people.rows(self.study, search := self.request.GET.get("search", ""))
-            return context | {"search": search, "page": Paginator(rows, 100).get_page(self.request.GET.get("page"))}
-        worker, flagged = get_object_or_404(people.of(self.study), pk=self.item), signals.of(self.study)
-        work = people.work(self.study, [worker.pk]).prefetch_related("answers__question")
+            rows = people.roster(self.study, search := self.request.GET.get("search", ""))
+            return context | {"search": search, "page": self.paged(rows)}
+        worker = self._worker()
+        page = self.paged(people.work(self.study, [worker.pk]).prefetch_related("answers__question"))
+        flagged = signals.of(self.study, Assignment.objects.filter(pk__in=[task.pk for task in page]))
         return context | {
             "worker": worker,
-            "tasks": [(assignment, flagged.get(assignment.pk, ())) for assignment in work],
+            "page": page,
+            "tasks": [(assignment, flagged.get(assignment.pk, ())) for assignment in page],
             "code": self.study.participations.filter(worker=worker).values_list("code", flat=True).first(),
             "balances": [(balance, people.pay_state(balance)) for balance in balances.of(self.study, worker=worker)],
         }
@@ -83,15 +84,18 @@ class Workers(StudyPage):
         self._report("Undid the exclusion of", counting.include_again(self.study, self._work(), self.actor), "task")
 
     def do_block(self) -> None:
-        self._report("Blocked", people.set_blocked(self.study, self._workers(), True, self.actor), "worker")
+        self._report("Blocked", people.set_blocked(self.study, self._workers(), True, self.actor, self.user), "worker")
 
     def do_unblock(self) -> None:
-        self._report("Unblocked", people.set_blocked(self.study, self._workers(), False, self.actor), "worker")
+        number = people.set_blocked(self.study, self._workers(), False, self.actor, self.user)
+        self._report("Unblocked", number, "worker")
 
     def do_erase(self) -> HttpResponse:
-        erasure.erase(get_object_or_404(people.of(self.study), pk=self.item or 0), self.actor)
-        messages.success(self.request, "Erased the worker from all of the team's studies. Their places are open again.")
+        messages.success(self.request, erasure.told(erasure.erase(self._worker(), self.actor, self.user)))
         return redirect(self.url("workers"))
+
+    def _worker(self) -> Worker:
+        return get_object_or_404(people.of(self.study, [self.item or 0]))
 
     def _typed(self, name: str) -> str:
         return self.request.POST.get(name, "").replace("\x00", "").replace("\r\n", "\n")

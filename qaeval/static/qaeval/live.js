@@ -10,7 +10,10 @@ async function refresh() {
       for (const element of live) {
         const fresh = page.getElementById(element.id);
         const same = fresh?.textContent === element.textContent && fresh.hasAttribute("data-live");
-        if (fresh && !same && !element.querySelector("details[open]")) element.replaceWith(fresh);
+        const inUse = element.querySelector("details[open]") || hasUnsavedTyping(element);
+        if (fresh && !same && !inUse) element.replaceWith(fresh);
+        const ended = element.hasAttribute("data-then-reload") && fresh && !fresh.hasAttribute("data-live");
+        if (ended && !hasUnsavedTyping()) location.reload();
       }
     } catch {
       // The server may be restarting. The next round tries again.

@@ -48,14 +48,16 @@ async function show(url, remember = true) {
   }
 }
 
-async function store(id, value) {
+async function store(id, value, seen) {
   const csrfmiddlewaretoken = root.querySelector("[name=csrfmiddlewaretoken]").value;
   const body = new URLSearchParams({ action: "mark", id, value, csrfmiddlewaretoken });
+  body.set("seen", rowOf(id)?.elements.seen.value ?? seen);
   const now = await (await fetch(location.href, { method: "POST", headers: { Accept: "application/json" }, body })).json();
-  if (now.error) throw new Refusal(now.error);
   const row = rowOf(id);
   if (row) {
     row.dataset.by = now.by;
+    row.elements.seen.value = now.seen;
+    row.toggleAttribute("data-mine", now.mine);
     row.querySelector(".by").textContent = now.by && `· ${now.by}`;
     for (const button of row.querySelectorAll("button")) button.ariaPressed = String(Number(button.value) === now.mark);
   }
@@ -63,6 +65,12 @@ async function store(id, value) {
   root.querySelector("progress")?.setAttribute("value", now.marked);
   document.getElementById("tally")?.replaceChildren(`${now.marked} of ${now.groups}`);
   document.getElementById("facts").innerHTML = now.facts;
+  if (now.error) {
+    row?.focus();
+    throw new Refusal(now.error);
+  }
+  trouble.textContent = "";
+  return now.seen;
 }
 
 function mark(row, value) {
@@ -71,9 +79,9 @@ function mark(row, value) {
   const later = rows().slice(rows().indexOf(row) + 1);
   (later.find(isOpen) ?? rows().find(isOpen) ?? (wasOpen ? row : later[0] ?? row)).focus();
   inTurn(async () => {
-    const before = row.dataset.by === "person" ? row.querySelector("[aria-pressed=true]")?.value ?? "" : "";
-    await store(idOf(row), value).finally(() => pending.delete(row));
-    keepUndoStack([...undoStack(), { id: idOf(row), value: before, url: location.href }]);
+    const before = row.hasAttribute("data-mine") ? row.querySelector("[aria-pressed=true]")?.value ?? "" : "";
+    const seen = await store(idOf(row), value, row.elements.seen.value).finally(() => pending.delete(row));
+    keepUndoStack([...undoStack(), { id: idOf(row), value: before, seen, url: location.href }]);
     if (wasOpen && row.isConnected && !pending.size && !rows().some(isOpen)) await show(sheet().dataset.onward);
   });
 }
@@ -83,7 +91,7 @@ function undo() {
     const stack = undoStack();
     const last = stack.pop();
     if (!last) return;
-    await store(last.id, last.value);
+    await store(last.id, last.value, last.seen);
     keepUndoStack(stack);
     if (!rowOf(last.id)) await show(last.url);
     rowOf(last.id)?.focus();
