@@ -17,6 +17,7 @@ BENCHMARKS = {
     "analysis": "the time and memory of the score table and its tests, for a large study",
     "objectives": "the optimizers against exhaustive search, and their speed",
     "load": "50 workers at once, beside Turkle",
+    "lab": "what workers wait during a researcher's long actions, and what a large study's pages cost",
 }
 
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 import qaeval
@@ -39,6 +40,18 @@ def make(documents: int, systems: int) -> Material:
 
 def question_texts(key: str) -> Sequence[str]:
     return [f"What does sentence {number} of {key} say happened?" for number in range(1, QUESTIONS + 1)]
+
+
+def collected(documents: int, systems: int, *, marked: float = 0.5) -> list[dict[str, object]]:
+    """A file's rows: five workers on each summary, who do 20 tasks each. About half of the answers are distinct."""
+    chance, rows, crowd = random.Random(0), list[dict[str, object]](), 5 * systems
+    for document, place in product(range(documents), range(crowd)):
+        task = {"document": f"d{document}", "system": f"system{(document + place) % systems}"}
+        task["worker"] = f"{document // 20 * crowd + place:024x}"
+        for question, answer in zip(question_texts(f"d{document}"), answers(chance).values(), strict=True):
+            mark = len(answer) % 3 / 2 if document < marked * documents else None
+            rows.append({**task, "question": question, "answer": answer, "mark": mark})
+    return rows
 
 
 def answers(chance: random.Random) -> dict[str, str]:
