@@ -15,7 +15,7 @@ from qaeval.studies.publishing import exports
 from qaeval.studies.review import people
 from qaeval.studies.transfer import archive
 from tests.support.crowds import BASE
-from tests.support.factories import answer, claim, draft, launched, table
+from tests.support.factories import answer, claim, draft, launched, load, table
 from tests.support.marked import finished
 from tests.support.tabs import Tab, file, researcher
 
@@ -66,6 +66,14 @@ def test_a_file_reveals_nothing_about_its_workers_and_gives_no_right_over_them(t
     assert (Answer.objects.of(mine).count(), Answer.objects.of(theirs).count()) == (0, 2)
     assert (person.name, person.blocked, person.withdrawn) == (REAL_ID, False, False)
     assert "was erased from another study" in theirs.events.first().text
+
+
+def test_two_files_do_not_show_whose_pseudonym_it_is(theirs, eve):
+    mine = copied(theirs, eve, "real ids")
+    load("mine", "answers", table(theirs, "answers"), user=eve.user)
+    by_id, by_pseudonym = people.of(mine)
+    Tab.of(eve, mine, "workers", by_id.pk).press("Yes, erase")
+    assert list(people.of(mine)) == [by_pseudonym]
 
 
 def test_the_api_gives_no_more_than_the_admin(theirs, eve):

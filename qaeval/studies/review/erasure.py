@@ -37,6 +37,8 @@ def erase(worker: Worker, actor: str, user: User | None = None) -> int:
     person = worker.copy_of or worker
     records = Worker.objects.filter(Q(pk=person.pk) | Q(copy_of=person))
     is_own = roles.own_workers(user).filter(pk=person.pk).exists()
+    # To someone who has only files, it must not show that two names are one person.
+    by_any_name = is_own or person.withdrawn or worker == person
     reach = Study.objects.all() if user is None else roles.visible(user, roles.Role.COLLABORATOR)
     mine = set(reach.values_list("pk", flat=True))
     for study in _studies_of(*records):
@@ -52,17 +54,17 @@ def erase(worker: Worker, actor: str, user: User | None = None) -> int:
         for record in records.all():
             holding = _studies_of(record)
             for study in (study for study in studies if study in holding):
-                if study.pk in mine:
+                if study.pk in mine and (by_any_name or record.name == worker.name):
                     erase_in(study, record)
                     log(study, "Erased a worker who withdrew.", actor)
                     jobs.sync_soon(study)
-                elif not record.withdrawn:
+                elif study.pk not in mine and not record.withdrawn:
                     step = "Erase them on the Workers tab too." if is_own else "It had their answers only from a file."
                     log(study, f"{record.pseudonym} was erased from another study, as having withdrawn. {step}", actor)
         others = sum(study.pk not in mine for study in studies)
         if others and is_own:
             records.update(withdrawn=True, blocked=True)
-        elif not others and (is_own or person.withdrawn or worker == person):
+        elif not others and by_any_name:
             # The pseudonym stays, so that loading an older export can't bring the answers back.
             for pk, name in list(records.filter(erased=False).values_list("pk", "name")):
                 records.filter(pk=pk).update(name=fingerprint(name), erased=True, blocked=True, withdrawn=False)

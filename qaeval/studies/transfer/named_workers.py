@@ -41,13 +41,10 @@ class NamedWorkers:
         if record is None:
             return Worker(name=name, **self._own, **if_new)
         person = self._by_id[record.copy_of_id or record.pk]
-        by_own_id = name == person.name and (person.pk,) in self._known
         if withdrew(person) or self._own["simulated"]:
             return person
-        if person.pk in self._here and (by_own_id or name != person.name):
-            return self._here[person.pk]
-        if by_own_id:
-            return person
+        if name == person.name and (person.pk,) in self._known:
+            return self._here.get(person.pk, person)
         kept = {"pseudonym": name} if name == record.pseudonym else {}
         return Worker(name=name, copy_of=person, **self._own, **(if_new | kept))
 
