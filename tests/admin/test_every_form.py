@@ -111,8 +111,10 @@ def filled_in(tab, button):
 
 
 def distinct_buttons(tab):
+    """Django's other two Save buttons differ only in where they lead."""
     found = {(b.get("name"), b.get("value"), b.get_text().strip()): b for b in reversed(tab.buttons())}
-    return [button for button in found.values() if "logout" not in tab.form_of(button).get("action", "")]
+    buttons = [button for button in found.values() if button.get("name") not in ("_addanother", "_continue")]
+    return [button for button in buttons if "logout" not in tab.form_of(button).get("action", "")]
 
 
 def send_twice(tab, button):
@@ -145,9 +147,9 @@ def test_a_second_send_changes_nothing_and_leads_to_the_same_page(pages):
 def test_a_stale_page_loses_neither_a_colleagues_work_nor_its_own_typing(pages):
     client, urls = pages
     for url in urls:
-        for button in distinct_buttons(stale := Tab(client, url)):
+        stale, fresh = Tab(client, url), Tab(client, url)
+        for button in distinct_buttons(stale):
             form, what = stale.form_of(button), (url, button.get_text())
-            fresh = Tab(client, url)
             twin = fresh.buttons()[stale.buttons().index(button)]
             if not form.select_one("[name$=seen]:not(.answer *)") or "/add/" in url:
                 assert "/add/" in url or not shows_stored_values(form), f"{what} must be a MergingForm"

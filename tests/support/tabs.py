@@ -1,5 +1,7 @@
 """The admin in a browser's tab, on Django's test client: forms are sent as the page has them, with CSRF checked."""
 
+from functools import cached_property
+
 from bs4 import BeautifulSoup
 from django.contrib.auth.models import Permission, User
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -31,8 +33,15 @@ class Tab:
     def __init__(self, client, url=None, response=None):
         self.client, self.response = client, response or client.get(url, follow=True)
         self.url = self.response.redirect_chain[-1][0] if self.response.redirect_chain else url
-        self.status, self.html = self.response.status_code, BeautifulSoup(self.response.text, "html.parser")
-        self.text = " ".join(self.html.get_text(" ").split())
+        self.status = self.response.status_code
+
+    @cached_property
+    def html(self):
+        return BeautifulSoup(self.response.text, "html.parser")
+
+    @cached_property
+    def text(self):
+        return " ".join(self.html.get_text(" ").split())
 
     @classmethod
     def of(cls, client, study, name, item=None):

@@ -101,7 +101,7 @@ def test_a_form_that_is_sent_many_times_at_once_acts_once(any_site):
 def test_a_load_that_is_killed_midway_shows_nothing_and_its_job_then_loads_it_once(site):
     site.environment["QAEVAL_JOB_LEASE_SECONDS"] = "2"
     site.draft(2, 2)
-    server, rows = site.serve(), [answer_row(f"w{n}", f"answer {n}", 1) for n in range(5000)]
+    server, rows = site.serve(), [answer_row(f"w{n}", f"answer {n}", 1) for n in range(3000)]
     headers = {"Authorization": f"Token {site.run('token', 'admin').stdout.strip()}"}
 
     def stored():

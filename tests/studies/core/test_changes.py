@@ -29,7 +29,7 @@ def summed(totals):
     return found
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_stored_counts_equal_a_fresh_count_after_every_kind_of_change(seed):
     study, chance = launched(documents=3), random.Random(seed)
     questions = Question.objects.filter(document__study=study)

@@ -191,7 +191,7 @@ def test_a_deleted_study_is_gone_before_its_rows_are(before_each_step):
 
 
 def writes(queries):
-    return [q["sql"] for q in queries if q["sql"].split()[0] not in ("SELECT", "WITH") or "FOR NO KEY" in q["sql"]]
+    return [q["sql"] for q in queries if q["sql"].split()[0] not in ("SELECT", "DECLARE") or "FOR NO KEY" in q["sql"]]
 
 
 def test_previews_and_the_archive_take_no_lock():
