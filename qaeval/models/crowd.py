@@ -22,6 +22,9 @@ def pseudonym() -> str:
 class Worker(models.Model):
     """A person, known by the id that a link, a marketplace or a file gave."""
 
+    UNUSED = Q(assignments=None, participations=None, submissions=None, copies=None, blocked=False)
+    """Nothing depends on their row."""
+
     team = models.ForeignKey(Team, models.PROTECT, related_name="workers")
     name = models.CharField(max_length=200)
     anonymous = models.BooleanField(default=False, help_text="The id was made up on arrival, so it proves nothing.")

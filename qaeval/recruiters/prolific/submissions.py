@@ -105,14 +105,7 @@ def _forget(study: Study, recorder: Recorder, declined: Report) -> bool:
     if known and known.worker_id:  # A sync saw them while they read the consent page.
         with locked(study):
             study.submissions.filter(pk=known.pk).update(worker=None, seconds=None)
-            unused = {
-                "submissions": None,
-                "participations": None,
-                "assignments": None,
-                "copies": None,
-                "blocked": False,
-            }
-            Worker.objects.filter(pk=known.worker_id, **unused).delete()
+            Worker.objects.filter(Worker.UNUSED, pk=known.worker_id).delete()
         known.worker = None
     if declined.status in (Status.APPROVED, Status.PARTLY) or (known and known.entries.exists()):
         recorder.record(declined)

@@ -76,8 +76,7 @@ def editing(study: Study) -> Iterator[None]:
 @contextmanager
 def undisturbed(study: Study) -> Iterator[None]:
     """`locked`, for a change that a load of answers couldn't take into account midway."""
-    if purging.give_up(study.pk):
-        purging.purge(study.pk)
+    purging.clear(study.pk)
     with locked(study):
         if PendingWrite.objects.filter(study=study).exclude(pk=study.batch).exists():
             raise QaevalError("Answers are being loaded into this study. Try again when that is done.")

@@ -59,8 +59,7 @@ class Write:
 def adding_to(study: Study) -> Iterator[Write]:
     """A study has one such write at a time, so this waits for any other. Meanwhile its material can't change."""
     while True:
-        if purging.give_up(study.pk):
-            purging.purge(study.pk)
+        purging.clear(study.pk)
         with locked(study, changes=False):
             row, begun = PendingWrite.objects.get_or_create(study=study, defaults={"until": jobs.lease_end()})
         if begun:

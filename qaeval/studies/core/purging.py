@@ -54,8 +54,7 @@ def purge(study_id: int, report: jobs.Report = jobs.unreported) -> None:
     steps.append((models.AnswerGroup.objects.filter(answers=None), _ids(groups)))
     if whole:
         steps += [(with_hidden(m), _ids(m.objects.filter(**{path: study}))) for m, path in _REST_OF_A_STUDY.items()]
-    unused = dict.fromkeys(("assignments", "participations", "submissions", "copies"))
-    steps.append((Worker.objects.filter(blocked=False, **unused), workers))
+    steps.append((Worker.objects.filter(Worker.UNUSED), workers))
     done, total = 0, sum(len(ids) for _, ids in steps)
     with suppress(Study.DoesNotExist):  # Someone else has finished it.
         for rows, ids in steps:
@@ -68,6 +67,12 @@ def purge(study_id: int, report: jobs.Report = jobs.unreported) -> None:
         with pace.step():
             with_hidden(Study if whole else models.System).filter(batch=write.pk).delete()
             PendingWrite.objects.filter(pk=write.pk).delete()
+
+
+def clear(study_id: int, *, even_if_live: bool = False) -> None:
+    """`give_up`, and then `purge`."""
+    if give_up(study_id, even_if_live=even_if_live):
+        purge(study_id)
 
 
 def request(study: Study) -> None:

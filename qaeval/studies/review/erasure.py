@@ -42,8 +42,8 @@ def erase(worker: Worker, actor: str, user: User | None = None) -> int:
     reach = Study.objects.all() if user is None else roles.visible(user, roles.Role.COLLABORATOR)
     mine = set(reach.values_list("pk", flat=True))
     for study in _studies_of(*records):
-        if study.pk in mine and purging.give_up(study.pk, even_if_live=True):  # A load may hold their answers.
-            purging.purge(study.pk)
+        if study.pk in mine:
+            purging.clear(study.pk, even_if_live=True)  # A load may hold their answers.
     studies = _studies_of(*records.all())
     with ExitStack() as stack:
         for study in studies:
