@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 _PTB_BRACKETS = {"lrb": "(", "rrb": ")", "lsb": "[", "rsb": "]", "lcb": "{", "rcb": "}"}
@@ -112,12 +113,16 @@ class Casing:
         return _WORD.sub(cased, sentence)
 
 
+_casing = lru_cache(maxsize=1)(Casing)
+"""An article's summaries are styled one after another."""
+
+
 def uniform(sentences: Sequence[str], article: Sequence[str], *, lower: bool = False) -> list[str]:
     """One style for every system: plain quotes and dashes, single spaces, and a full stop at each sentence's end.
 
     Case is restored from the article. With `lower`, or if the article has no capitals to go by, all is lower case.
     """
-    casing, styled = Casing(article), []
+    casing, styled = _casing(tuple(article)), []
     for sentence in sentences:
         text = _DASH.sub(" - ", _join(sentence.translate(_PLAIN_MARKS)))
         text = re.sub(r"[,;:]+\.$", ".", re.sub(r"\)(?=\w)", ") ", text)).strip(" ,;:-") or text

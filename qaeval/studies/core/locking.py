@@ -13,7 +13,7 @@ from filelock import lock_descriptor
 from qaeval import home
 from qaeval.errors import Stale
 from qaeval.models import Study
-from qaeval.models.pending import HIDDEN_BATCHES
+from qaeval.models.pending import HIDDEN_BATCHES, with_hidden
 from qaeval.models.study import random_key
 from qaeval.studies.core import sql
 
@@ -89,7 +89,7 @@ def _lock_and_read(study: Study, *, changes: bool) -> None:
     where = f"id = %s AND (batch = %s OR batch NOT IN ({HIDDEN_BATCHES}))"
     if changes:
         renew = f"UPDATE qaeval_study SET revision = %s WHERE {where} RETURNING *"
-        found = list(Study.objects.raw(renew, [random_key(), study.pk, study.batch]))
+        found = list(with_hidden(Study).raw(renew, [random_key(), study.pk, study.batch]))
     else:
         found = sql.objects(Study, f"{where} {sql.row_lock()}", study.pk, study.batch)
     if not found:

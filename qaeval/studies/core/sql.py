@@ -12,6 +12,8 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, transaction
 from django.db.models import DateTimeField
 
+from qaeval.models.pending import with_hidden
+
 _TIME: "DateTimeField[datetime, datetime]" = DateTimeField()
 
 
@@ -54,7 +56,7 @@ def snapshot() -> Iterator[None]:
 
 def objects(model: Any, where: str, *parameters: object, columns: str = "*") -> list[Any]:
     """Any column that is left out is fetched when it is first used."""
-    return list(model.objects.raw(f"SELECT {columns} FROM {model._meta.db_table} WHERE {where}", parameters))
+    return list(with_hidden(model).raw(f"SELECT {columns} FROM {model._meta.db_table} WHERE {where}", parameters))
 
 
 def known(model: Any, **values: object) -> Any:

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from qaeval.grading.normalise import normalise
 from qaeval.models import Answer, Assignment, Study
+from qaeval.models.pending import HIDDEN_BATCHES
 from qaeval.phrases import count
+from qaeval.studies.core import sql
 from qaeval.studies.core.chunks import chunks
 from qaeval.studies.marking import grouping
 from summarizers.rouge.stems import words
@@ -68,9 +70,14 @@ def _authors(study: Study, keys: set[str]) -> Iterator[tuple[str, int]]:
     """For each of these groups' keys, how many of the study's workers gave that answer, to any question."""
     for some in chunks(list(keys)):
         # Asked for the study too, SQLite would read all of its answers.
-        twins = Answer.objects.filter(group__key__in=some).values_list("assignment__study", "group__key")
-        found = twins.annotate(Count("assignment__worker", distinct=True))
-        yield from ((key, authors) for pk, key, authors in found if pk == study.pk)
+        statement = f"""
+            SELECT task.study_id, twins.key, COUNT(DISTINCT task.worker_id) FROM qaeval_answergroup AS twins
+            JOIN qaeval_answer AS answer ON answer.group_id = twins.id
+            JOIN qaeval_assignment AS task ON task.id = answer.assignment_id
+            WHERE twins.key IN ({sql.places(some)}) AND answer.batch NOT IN ({HIDDEN_BATCHES})
+            GROUP BY task.study_id, twins.key
+        """
+        yield from ((key, authors) for pk, key, authors in sql.run(statement, *some) if pk == study.pk)
 
 
 def _is_unfounded(answer: dict[str, Any], summary: str) -> bool:

@@ -25,7 +25,8 @@ def restyled(study: Study) -> Restyled:
     """What launching would fix, by the summaries' ids. It is slow, so work it out before taking the lock."""
     if study.typography == Study.Typography.UNCHANGED:
         return {}
-    return {summary.pk: shown(study, summary) for summary in summaries.ready(study).select_related("document")}
+    ready = summaries.ready(study).select_related("document").order_by("document_id")
+    return {summary.pk: shown(study, summary) for summary in ready}
 
 
 def freeze(study: Study, texts: Restyled | None = None) -> None:
