@@ -26,3 +26,8 @@ def yes_or_no(name: str, text: str) -> bool:
     if word in ("false", "f", "no", "n", "off", "0"):
         return False
     raise QaevalError(f"{name}: give true or false, not {quoted(text)}.")
+
+
+def with_plain_line_ends(text: str) -> str:
+    """Browsers send them as CR LF."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")

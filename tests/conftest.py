@@ -11,6 +11,15 @@ from tests.support import prolific_contract
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data" / "cnndm"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="Run the tests that are marked slow too.")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not item.config.getoption("--slow"):
+        pytest.skip("slow: .ci/run runs it, and so does make test ARGS=--slow")
+
+
 def pytest_collection_finish():
     """Otherwise every full garbage collection walks through all of torch, pandas and scipy again."""
     gc.freeze()

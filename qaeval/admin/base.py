@@ -20,7 +20,7 @@ from qaeval.errors import Missing, QaevalError
 from qaeval.formats import limits
 from qaeval.formats.files.reading import Upload
 from qaeval.models import Document, Job, Study
-from qaeval.phrases import yes_or_no
+from qaeval.phrases import with_plain_line_ends, yes_or_no
 from qaeval.safety import unsent
 from qaeval.studies.core import locking, roles
 from qaeval.studies.core.roles import Role
@@ -47,6 +47,11 @@ _TABS = {
 
 def page_url(study: Study, name: str, item: int | str | None = None) -> str:
     return reverse(f"admin:qaeval_study_{name}", kwargs={"study_id": study.pk} | ({"item": item} if item else {}))
+
+
+def row_id(text: str) -> int:
+    """The id in an address or a form. For any other text it is 0, which no row has."""
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
 
 
 class StudyPage(View):
@@ -104,8 +109,8 @@ class StudyPage(View):
         context = self._frame() | self.context()
         messages.error(self.request, str(error))
         response = self._render(context)
-        text = response.text.replace("\r\n", "\n")
-        if lost := [row for row in unsent.typing(self.request) if escape(row[1].replace("\r\n", "\n")) not in text]:
+        text = with_plain_line_ends(response.text)
+        if lost := [row for row in unsent.typing(self.request) if escape(with_plain_line_ends(row[1])) not in text]:
             response = self._render(context | {"lost": lost})
         response.keeps_typing = True  # type: ignore[attr-defined]
         return response
@@ -147,8 +152,7 @@ class StudyPage(View):
 
     def _loads(self) -> QuerySet[Job]:
         """Those that are under way, and the one that the address names."""
-        named = self.request.GET.get("load", "")
-        wanted = Q(served__lt=F("requested")) | Q(pk=int(named) if named.isdecimal() and len(named) < 19 else 0)
+        wanted = Q(served__lt=F("requested")) | Q(pk=row_id(self.request.GET.get("load", "")))
         return self.study.jobs.filter(wanted, kind=Job.Kind.LOAD) if self.role > Role.MARKER else Job.objects.none()
 
     def url(self, name: str, item: int | str | None = None) -> str:
@@ -173,8 +177,7 @@ class StudyPage(View):
 
     def chosen(self, rows: QuerySet[Row]) -> Row:
         """The row that the form's `id` names."""
-        pk = self.request.POST.get("id", "")
-        return get_object_or_404(rows, pk=int(pk) if pk.isdecimal() else 0)
+        return get_object_or_404(rows, pk=row_id(self.request.POST.get("id", "")))
 
     def paged(self, rows: Any, size: int = 50) -> "Page[Any]":
         return Paginator(rows, size).get_page(self.request.GET.get("page"))

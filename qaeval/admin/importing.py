@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from qaeval.admin.base import page_url
+from qaeval.admin.base import page_url, row_id
 from qaeval.errors import QaevalError
 from qaeval.formats import limits
 from qaeval.formats.files.reading import Upload
@@ -37,7 +37,7 @@ def import_archive(request: Any) -> HttpResponse:
             return _import(request, *(form.cleaned_data[name] for name in ("file", "slug", "clone")))
         except QaevalError as error:
             messages.error(request, str(error))
-    if (number := request.GET.get("load", "")).isdecimal() and len(number) < 19:
+    if number := row_id(request.GET.get("load", "")):
         context["loads"] = background.imports_of(request.user).filter(pk=number)
     return render(request, "studies/import.html", admin.site.each_context(request) | context | {"form": form})
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from qaeval.phrases import quoted
+from qaeval.phrases import quoted, with_plain_line_ends
 
 SEEN = "seen"
 Plain = str | bool | list[str]
@@ -95,7 +95,3 @@ def _plain(field: forms.Field, value: Any) -> Plain:
     if isinstance(value := field.prepare_value(value), list | tuple):
         return sorted(map(str, value))
     return "" if value is None else with_plain_line_ends(str(value)).strip()
-
-
-def with_plain_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from qaeval.admin.base import StudyPage
+from qaeval.admin.base import StudyPage, row_id
 from qaeval.errors import QaevalError, Stale
 from qaeval.formats.columns import ColumnError
 from qaeval.formats.files.reading import Upload
@@ -71,8 +71,7 @@ class TakesUploads(StudyPage):
         return redirect(f"{self.request.path}?load={job.pk}")
 
     def _staged(self) -> int:
-        number = self.request.POST.get("staged", "")
-        return int(number) if number.isdecimal() and len(number) < 19 else 0
+        return row_id(self.request.POST.get("staged", ""))
 
     def _options(self) -> dict[str, Any]:
         data = self.request.POST

@@ -136,6 +136,7 @@ class MTurkMachine(MoneyMachine):
 
 
 @pytest.mark.django_db
+@pytest.mark.slow
 def test_everyone_ends_with_what_they_earned(standin, settings):
     settings.QAEVAL_RECONCILE_SECONDS = 0
     draft(documents=2, systems=2, workers=1)

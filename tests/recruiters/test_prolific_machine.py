@@ -180,6 +180,7 @@ class ProlificMachine(MoneyMachine):
 
 
 @pytest.mark.django_db
+@pytest.mark.slow
 def test_everyone_ends_with_what_they_earned(prolific, settings):
     settings.QAEVAL_RECONCILE_SECONDS = 0
     draft(documents=BUNDLE, systems=2, workers=2)

@@ -44,6 +44,7 @@ def test_the_demo_prints_scores_and_serves_with_a_login_that_works(any_site):
         assert "URLconf" not in client.get("/nowhere").text, "DEBUG must be off"
 
 
+@pytest.mark.slow
 def test_the_demo_runs_the_20_real_articles(site, cnndm):
     done = site.run("demo", "--cnndm20", cnndm / "study20.jsonl", "--no-serve")
     assert (site.home / "exports" / "demo-cnndm20-rehearsal-scores-SIMULATED.csv").read_text() == done.stdout

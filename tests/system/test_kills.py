@@ -182,6 +182,7 @@ def test_publishing_that_is_killed_midway_makes_no_hit_twice(site, standin):
     assert len(standin.market.hits) == 60
 
 
+@pytest.mark.slow
 def test_labelling_on_two_processes_resumes_after_a_kill_and_leaves_no_process(site):
     corpus, output = site.write("d.jsonl", factories.document_rows(6000)), site.folder / "labels.jsonl"
     command = site.start("label", corpus, "--output", output, "--jobs", 2)

@@ -98,6 +98,7 @@ def test_a_form_that_is_sent_many_times_at_once_acts_once(any_site):
         assert client.get("/admin/qaeval/study/3/change/").status_code == 404
 
 
+@pytest.mark.slow
 def test_a_load_that_is_killed_midway_shows_nothing_and_its_job_then_loads_it_once(site):
     site.environment["QAEVAL_JOB_LEASE_SECONDS"] = "2"
     site.draft(2, 2)

@@ -17,7 +17,7 @@ from tests.support.crowds import MTurkCrowd, ProlificCrowd
 from tests.support.factories import parse_csv
 from tests.support.installation import eventually
 
-pytestmark = [pytest.mark.system, pytest.mark.payments]
+pytestmark = [pytest.mark.system, pytest.mark.payments, pytest.mark.slow]
 DOCUMENTS, SYSTEMS, BONUSES = 13, 4, 30
 
 

@@ -5,9 +5,10 @@ from typing import Any
 
 from django import forms
 
-from qaeval.admin.merging import MergingForm, with_plain_line_ends
+from qaeval.admin.merging import MergingForm
 from qaeval.formats.cells import read_list, split_alternatives, write_alternatives
 from qaeval.models import Question
+from qaeval.phrases import with_plain_line_ends
 from qaeval.studies.material.questions import Edit, wording
 
 _SPARE_ROWS = 4

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
 
-from qaeval.admin.base import StudyPage
+from qaeval.admin.base import StudyPage, row_id
 from qaeval.admin.merging import MergingForm
 from qaeval.errors import QaevalError
 from qaeval.models import AnswerGroup, Job, MarkSource, Question, Study
@@ -56,10 +56,8 @@ class Marking(StudyPage):
         return ModeForm(self.posted("choose"), initial={"marking": self.study.marking}, auto_id="mode-%s")
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        after = request.GET.get("after", "")[:18]
-        if self.item is None and (
-            pk := marking.next_question_id(self.study, int(after) if after.isdecimal() else 0, *self.turn)
-        ):
+        after = row_id(request.GET.get("after", ""))
+        if self.item is None and (pk := marking.next_question_id(self.study, after, *self.turn)):
             return redirect(self._link(pk))
         return self.show()
 

@@ -11,10 +11,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from qaeval import money
-from qaeval.admin.base import StudyPage
+from qaeval.admin.base import StudyPage, row_id
 from qaeval.errors import QaevalError
 from qaeval.models import Assignment, Submission, Worker
-from qaeval.phrases import count
+from qaeval.phrases import count, with_plain_line_ends
 from qaeval.recruiters import registry
 from qaeval.studies.crowd import counting, signals
 from qaeval.studies.pay import balances, payments, previews
@@ -98,10 +98,10 @@ class Workers(StudyPage):
         return get_object_or_404(people.of(self.study, [self.item or 0]))
 
     def _typed(self, name: str) -> str:
-        return self.request.POST.get(name, "").replace("\x00", "").replace("\r\n", "\n")
+        return with_plain_line_ends(self.request.POST.get(name, "").replace("\x00", ""))
 
     def _ids(self, name: str) -> list[int]:
-        return [int(pk) if pk.isdecimal() and len(pk) < 18 else 0 for pk in self.request.POST.getlist(name)]
+        return [row_id(pk) for pk in self.request.POST.getlist(name)]
 
     def _ticked(self) -> list[int]:
         if not (ticked := self._ids("ticked")):

@@ -8,7 +8,7 @@ from django.db.models import BooleanField
 
 from qaeval.errors import QaevalError
 from qaeval.models import Job, Study
-from qaeval.phrases import quoted, yes_or_no
+from qaeval.phrases import quoted, with_plain_line_ends, yes_or_no
 from qaeval.studies.core import changes, jobs, memos, pending, purging
 from qaeval.studies.core.access import locked, log
 from qaeval.studies.marking import suggestions
@@ -81,8 +81,7 @@ def _cleaned(name: str, value: Any) -> Any:
 
 
 def _tidy(value: Any) -> Any:
-    """Browsers send line ends as CR LF, which is no change."""
-    return value.replace("\r\n", "\n").strip() if isinstance(value, str) else value
+    return with_plain_line_ends(value).strip() if isinstance(value, str) else value
 
 
 def can_delete(study: Study) -> bool:
