@@ -14,6 +14,8 @@ BENCHMARKS = {
     "inference": "the speed and memory of the trained summarizers",
     "grading": "the grader's agreement with people, each set left out of the fitting",
     "simulation": "the coverage of intervals, and the false positives and power of tests",
+    "crowds": "false positives and power where workers differ in which system suits them, beside statsmodels",
+    "sampling": "the bias, coverage and width of sampled marking, with good and bad graders",
     "analysis": "the time and memory of the score table and its tests, for a large study",
     "objectives": "the optimizers against exhaustive search, and their speed",
     "load": "50 workers at once, beside Turkle",

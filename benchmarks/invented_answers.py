@@ -25,6 +25,8 @@ class World:
     summary: float = 0.7
     summary_question: float = 1.0
     worker: float = 0.7
+    liking: float = 0.0
+    """Of a worker for a system."""
 
     def true_score(self, level: float) -> float:
         """Over all documents and workers that could have been drawn."""
@@ -33,13 +35,22 @@ class World:
         return float(weights @ (expit(latent - _HALF) + expit(latent + _HALF)) / 2 / weights.sum())
 
     def answers(
-        self, chance: np.random.Generator, levels: list[float], crowd: str, documents: int = 20, workers: int = 5
+        self,
+        chance: np.random.Generator,
+        levels: list[float],
+        crowd: str,
+        documents: int = 20,
+        workers: int = 5,
+        people: int = 0,
     ) -> pd.DataFrame:
-        """Each document has 2 to 5 questions. System n has the logit `levels[n]`."""
+        """Each document has 2 to 5 questions. System n has the logit `levels[n]`. More `people` work in shifts."""
         systems, of_question = len(levels), np.repeat(np.arange(documents), chance.integers(2, 6, documents))
         system, question, turn = np.indices((systems, len(of_question), workers)).reshape(3, -1)
         document = of_question[question]
         seating = _seating(chance, crowd, documents, systems * workers, workers)
+        if people:
+            shifts = min(people // (systems * workers), documents)
+            seating = seating + systems * workers * (np.arange(documents) * shifts // documents)[:, None]
         worker = seating[document, system * workers + turn]
         latent = (
             np.array(levels)[system]
@@ -50,6 +61,8 @@ class World:
             + chance.normal(0, self.worker, seating.max() + 1)[worker]
             + chance.logistic(size=len(system))
         )
+        if self.liking:
+            latent += chance.normal(0, self.liking, (seating.max() + 1, systems))[worker, system]
         names = np.array([f"s{n}" for n in range(systems)])[system]
         mark = (latent > -_HALF) / 2 + (latent > _HALF) / 2
         return pd.DataFrame(

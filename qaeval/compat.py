@@ -110,6 +110,15 @@ def _headers(get_response: Any) -> Any:
     return _get("safety.policy:Middleware")(framing(get_response))
 
 
+_WorkerEffects = namedtuple("_WorkerEffects", "spread share ceiling freedom")
+
+
+def _worker_effects(sample: Any) -> _WorkerEffects | None:
+    ones = resolve_name("numpy:ones")(len(sample.systems))
+    found = _get("analysis.worker_effects:Tasks")(sample).covariance(ones)
+    return found and _WorkerEffects(ones, max(found.share, 0), found.ceiling, found.freedom)
+
+
 class _LockedOut(QaevalError):
     def __init__(self, seconds: float) -> None:
         self.seconds = math.ceil(seconds)
@@ -123,6 +132,7 @@ _METHODS = {
 }
 _NAMES: dict[str, dict[str, Any]] = {
     "qaeval.admin.next_step": {"Step": _Step, "next_step": _next_step},
+    "qaeval.analysis.worker_effects": {"WorkerEffects": _WorkerEffects, "estimate": _worker_effects},
     "qaeval.api.apps": {
         "ApiConfig": _Later(lambda: type("ApiConfig", (resolve_name("django.apps:AppConfig"),), {"name": "qaeval.api"}))
     },

@@ -37,6 +37,7 @@ PAGES = [
     ("workers", "workers/<int:item>/", workers.Workers),
     ("money", "money/", money.Money),
     ("mark", "mark/", marking.Marking),
+    ("to_mark", "mark/to-mark.csv", marking.ToMark),
     ("mark", "mark/<int:item>/", marking.Marking),
     ("results", "results/", results.Results),
     ("objectives", "results/objectives/", objectives.Objectives),

@@ -12,6 +12,7 @@ from qaeval.errors import QaevalError, Stale
 from qaeval.formats.columns import ColumnError
 from qaeval.formats.files.reading import Upload
 from qaeval.formats.rows import Layout
+from qaeval.studies.core.roles import Role
 from qaeval.studies.material.outcome import Outcome
 from qaeval.studies.transfer import background, loading, staging
 
@@ -21,7 +22,7 @@ _REPLACING = {
     "summaries": "Replace what these systems have now",
 }
 _NO_SETTINGS = ("action", "csrfmiddlewaretoken", "revision", "staged")
-_INTERNAL_FIELDS = ("highlights_joined", "provenance", "sentence_list")
+_INTERNAL_FIELDS = ("code", "highlights_joined", "provenance", "sentence_list")
 """Nobody has to choose a column for these."""
 
 
@@ -63,7 +64,7 @@ class TakesUploads(StudyPage):
             messages.warning(self.request, warning)
 
     def _load(self, upload: Upload) -> HttpResponse | None:
-        if len(upload.content) <= background.LARGE:
+        if len(upload.content) <= background.LARGE or self.role == Role.MARKER:  # A marker is shown no jobs.
             self.report(loading.load(self.study.slug, self.kind, upload, user=self.user, **self._options()))
             return None
         revision = self.request.POST.get("revision", "")

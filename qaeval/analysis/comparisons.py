@@ -7,6 +7,7 @@ from string import ascii_lowercase
 import numpy as np
 import pandas as pd
 
+from qaeval.analysis import correction
 from qaeval.analysis.estimates import Estimator
 from qaeval.analysis.sample import Floats, Sample
 
@@ -19,7 +20,7 @@ COLUMNS = [
 
 def compare(answers: pd.DataFrame, systems: Sequence[str]) -> pd.DataFrame:
     """One row per pair, in the order of `systems`. `difference` is the score of a less that of b."""
-    estimator, rows = Estimator(Sample(answers)), []
+    estimator, rows = Estimator(Sample(correction.bounded(answers))), []
     for first, second in combinations(systems, 2):
         found = estimator.difference(first, second)
         counts = (found.documents, found.questions, found.message)

@@ -77,8 +77,8 @@ class Estimator:
         return self._contrast({first: 1, second: -1})
 
     @cached_property
-    def _workers(self) -> worker_effects.WorkerEffects | None:
-        return worker_effects.estimate(self.sample)
+    def _tasks(self) -> worker_effects.Tasks:
+        return worker_effects.Tasks(self.sample)
 
     def _contrast(self, weights: dict[str, int]) -> Estimate:
         sample = self.sample
@@ -97,15 +97,13 @@ class Estimator:
 
         residuals = sums(document, values[used] - value, sample.documents) / questions
         variance, freedom = float((residuals**2 / (1 - shares)).sum()), max(1 / float(shares @ shares) - 1, 1)
-        loads = signs[sample.system] * used[sample.question] / (sample.counts.flat[sample.cell] * questions)
-        if self._workers is None:
-            if self._missed(loads, shares) > 1e-12:
-                return Estimate(value, documents, questions, message=TOO_FEW_WORKERS)
+        loads = abs(signs)[sample.system] * used[sample.question] / (sample.counts.flat[sample.cell] * questions)
+        if (missed := self._missed(loads, shares)) < 1e-12:
             return Estimate(value, documents, questions, variance, freedom)
+        if (workers := self._tasks.covariance(signs)) is None:
+            return Estimate(value, documents, questions, message=TOO_FEW_WORKERS)
 
-        workers = self._workers
-        missed = self._missed(loads * workers.spread[sample.system], shares)
-        # Workers who meet both systems cancel out, and `missed` is then negative. The floor guards against overshoot.
+        # Workers who meet both systems cancel out, so `share` may be negative. The floor guards against overshoot.
         total = max(variance + missed * workers.share, variance / 2)
         if total > _NOTHING:  # Satterthwaite
             freedom = total**2 / (variance**2 / freedom + (missed * workers.ceiling) ** 2 / workers.freedom)

@@ -1,8 +1,8 @@
 """How far workers, markers and halves of a study agree."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import nan
 
 import numpy as np
@@ -62,15 +62,16 @@ def split_half(answers: pd.DataFrame, seed: int = SEED) -> Figure:
     return Figure(float(np.mean(usable)), systems)
 
 
-def kappa(pairs: Sequence[tuple[float, float]]) -> Figure:
-    """Cohen's, unweighted, between two markers."""
+def kappa(pairs: Sequence[tuple[float, float]], weights: Sequence[float] = ()) -> Figure:
+    """Cohen's, between two markers, with every disagreement alike. `weights` say how many each pair stands for."""
     if (size := len(pairs)) < FEWEST_UNITS:
         return Figure(nan, size, f"Too little data: kappa needs {FEWEST_UNITS} answers that both marked.")
-    first, second = (Counter(marks) for marks in zip(*pairs, strict=True))
-    chance = sum(first[mark] * second[mark] for mark in first) / size**2
-    if chance == 1:
+    if len({mark for pair in pairs for mark in pair}) == 1:
         return Figure(nan, size, "Both gave one mark throughout, so chance would agree as well.")
-    return Figure((sum(a == b for a, b in pairs) / size - chance) / (1 - chance), size)
+    first, second = np.array(pairs).T
+    share = partial(np.average, weights=weights or None)
+    chance = sum(share(first == mark) * share(second == mark) for mark in _MARKS)
+    return Figure(float((share(first == second) - chance) / (1 - chance)), size)
 
 
 def extreme_questions(answers: pd.DataFrame) -> pd.DataFrame:

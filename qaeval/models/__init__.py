@@ -9,6 +9,7 @@ from qaeval.models.material import Document, Question, Summary, System
 from qaeval.models.mturk import Hit
 from qaeval.models.passing import Receipt, StagedFile, Tally
 from qaeval.models.pending import PendingWrite
+from qaeval.models.sampling import Draw, Lot
 from qaeval.models.study import Event, Halt, Member, Study, Team
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "Assignment",
     "Change",
     "Document",
+    "Draw",
     "Event",
     "Flag",
     "GroupCount",
@@ -24,6 +26,7 @@ __all__ = [
     "Hit",
     "Job",
     "LedgerEntry",
+    "Lot",
     "Mark",
     "MarkSource",
     "Member",

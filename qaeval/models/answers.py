@@ -58,10 +58,11 @@ class AnswerGroup(models.Model):
         return self.text
 
 
-def _in_force(field: str) -> Case:
+def _in_force(field: str, blind: bool) -> Case:
     """A person's mark beats one that came in a file, which beats an automatic one."""
+    unless = {"group__automatic_mark": Q(group__audited=False) | Q(group__automatic_mark__marker="")} if blind else {}
     marks = ("group__person_mark", "imported_mark", "group__automatic_mark")
-    return Case(*(When(Q((f"{mark}__isnull", False)), then=F(f"{mark}__{field}")) for mark in marks))
+    return Case(*(When(Q((f"{m}__isnull", False)) & unless.get(m, Q()), then=F(f"{m}__{field}")) for m in marks))
 
 
 class AnswerQuerySet(models.QuerySet["Answer"]):
@@ -81,11 +82,12 @@ class AnswerQuerySet(models.QuerySet["Answer"]):
     def unmarked(self) -> "AnswerQuerySet":
         return self.filter(group__person_mark=None, imported_mark=None, group__automatic_mark=None)
 
-    def with_marks(self) -> "AnswerQuerySet":
+    def with_marks(self, *, blind: bool = False) -> "AnswerQuerySet":
+        """`blind` leaves out the grader's marks that a person has yet to audit."""
         return self.annotate(
-            mark=_in_force("value"),
-            marked_by=Coalesce(_in_force("source"), Value("")),
-            marker=Coalesce(_in_force("marker"), Value("")),
+            mark=_in_force("value", blind),
+            marked_by=Coalesce(_in_force("source", blind), Value("")),
+            marker=Coalesce(_in_force("marker", blind), Value("")),
         )
 
 

@@ -33,6 +33,8 @@ class Option:
     """For one comparison that was chosen beforehand. None where no difference is large enough."""
     detectable_holm: float | None
     cost: Decimal
+    people: int = 0
+    """The fewest who can do the tasks."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Forecast:
     basis: str
     pricing: str
     pilot: Study | None
+    advice: str = ""
+    """Whether more people or more documents would help."""
 
     @property
     def sheet(self) -> Sheet:
@@ -50,7 +54,7 @@ class Forecast:
 
         rows = [
             [
-                *(Cell(f"{number:,}") for number in (option.documents, option.workers, option.tasks)),
+                *(Cell(f"{number:,}") for number in (option.documents, option.workers, option.people, option.tasks)),
                 Cell(points(option.detectable), style="main"),
                 Cell(points(option.detectable_holm)),
                 Cell(money.text(option.cost, CURRENCY)),
@@ -61,8 +65,9 @@ class Forecast:
             "The smallest difference in points that is found 80% of the time at the 5% level: for one pair chosen "
             "beforehand, and at the strictest step of Holm's correction over all pairs. The first row is this study."
         )
-        columns = ["Documents", "Workers", "Tasks", "One pair", "All pairs", "Cost"]
-        return Sheet("What this design can detect", columns, rows, notes=[meaning, self.basis, self.pricing])
+        notes = [meaning, self.advice, self.basis, self.pricing]
+        columns = ["Documents", "Workers", "People", "Tasks", "One pair", "All pairs", "Cost"]
+        return Sheet("What this design can detect", columns, rows, notes=notes)
 
 
 def pilots(among: QuerySet[Study]) -> QuerySet[Study]:
@@ -89,18 +94,40 @@ def forecast(study: Study, pilot: Study | None = None, documents: int = 0, worke
     task, start = effort.task_seconds(study), effort.start_seconds(study)
     now, each, fee = design.documents, design.workers_per_summary, PLANNED_ON.usual_fee_rate
     sizes = [(now, each), (now, each * 2), (now * 2, each), (now * 2, (each + 1) // 2), (now * 4, each)]
+    designs = [replace(design, documents=size[0], workers_per_summary=size[1]) for size in sizes]
+    spread = replace(design, tasks_per_worker=max(design.tasks // design.fewest_workers // 2, 1))
+    own = replace(design, documents=documents or now, workers_per_summary=workers or each)
     options = []
-    for size in dict.fromkeys([*sizes, (documents or now, workers or each)]):
-        other = replace(design, documents=size[0], workers_per_summary=size[1])
-        pay = quotes.fair_reward(CURRENCY, other.tasks * task + other.fewest_workers * start)
-        found = (power.detectable(variances, *size, pairs) for pairs in (1, comb(design.systems, 2)))
-        options.append(Option(*size, other.tasks, next(found), next(found), money.rounded_up(pay * (1 + fee))))
+    for other in {(d.documents, d.workers_per_summary, d.fewest_workers): d for d in (*designs, spread, own)}.values():
+        size, people = (other.documents, other.workers_per_summary), other.fewest_workers
+        pay = quotes.fair_reward(CURRENCY, other.tasks * task + people * start)
+        found = (power.detectable(variances, *size, pairs, people) for pairs in (1, comb(design.systems, 2)))
+        options.append(Option(*size, other.tasks, next(found), next(found), money.rounded_up(pay * (1 + fee)), people))
     pricing = (
         f"Costs are for {count(design.systems, 'system')}, at an estimated {task} seconds a task, "
         f"{money.text(quotes.RECOMMENDED_HOURLY[CURRENCY], CURRENCY)} an hour and "
         f"{PLANNED_ON.label}'s academic fee of {fee:.0%}."
     )
-    return Forecast(options, basis, pricing, pilot)
+    return Forecast(options, basis, pricing, pilot, _advice(variances, design, spread))
+
+
+def _advice(variances: power.Variances, design: checks.Design, spread: checks.Design) -> str:
+    """`spread` shares the same tasks among more people."""
+
+    def detectable(documents: int, people: int) -> float:
+        return power.detectable(variances, documents, design.workers_per_summary, people=people) or 1
+
+    people, endless = design.fewest_workers, 10**6
+    limit = (
+        f"Workers differ in which system suits them, so with {people:,} people no number of documents finds less than "
+        f"{100 * detectable(endless, people):.1f} points."
+    )
+    if detectable(design.documents, spread.fewest_workers) < detectable(2 * design.documents, people):
+        return (
+            f"More people would help, and more documents hardly would. {limit} "
+            f"Setting tasks per worker to {spread.tasks_per_worker:,} brings in {spread.fewest_workers:,}."
+        )
+    return f"More documents would help more than more people. {limit if variances.liking else ''}".strip()
 
 
 def _variances(pilot: Study | None, questions_per_document: float) -> tuple[power.Variances, str]:
@@ -110,6 +137,7 @@ def _variances(pilot: Study | None, questions_per_document: float) -> tuple[powe
         rivals = [name for name in answers["system"].unique() if not is_reference(name)]
         if found := power.Variances.of_pilot(answers[answers["system"].isin(rivals)] if len(rivals) > 1 else answers):
             kind = "SIMULATED answers, which say nothing about people" if pilot.simulated else "marked answers"
+            kind += ", many of them by the grader" * (pilot.marking == Study.Marking.SAMPLE)
             documents = count(answers["document"].nunique(), "document")
             return found, f"The variances are from the pilot {pilot.slug}: {documents} with {kind}."
         opening = (
@@ -119,6 +147,7 @@ def _variances(pilot: Study | None, questions_per_document: float) -> tuple[powe
     assumed = power.ASSUMED
     return power.Variances.assumed(questions_per_document), (
         f"{opening} are assumptions: a system varies with a standard deviation of {assumed['summary']} between "
-        f"documents and {assumed['question']} between questions, and a worker with {assumed['task']} between tasks "
-        f"and {assumed['answer']} between answers, at {questions_per_document:.1f} questions a document."
+        f"documents and {assumed['question']} between questions, and a worker with {assumed['task']} between tasks, "
+        f"{assumed['answer']} between answers and {assumed['liking']} between systems, at "
+        f"{questions_per_document:.1f} questions a document."
     )

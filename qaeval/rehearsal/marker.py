@@ -1,19 +1,26 @@
 """The simulated marker: word overlap with the accepted answers. It marks rehearsals only."""
 
+import math
 from collections.abc import Iterable
 
 from qaeval.errors import QaevalError
 from qaeval.grading import grader
 from qaeval.models import Answer, AnswerGroup, Study
 from qaeval.rehearsal.words import content_stems
-from qaeval.studies.marking import marking, suggestions
+from qaeval.studies.core.access import locked
+from qaeval.studies.marking import draws, marking, suggestions
 
 NAME = "simulated marker"
+_SAMPLED = 0.3
 
 
 def mark_everything(study: Study) -> None:
+    """All that waits for a mark. With sampled marking it draws the sample first."""
     if not study.simulated:
         raise QaevalError("The simulated marker never marks people's answers.")
+    if study.marking == Study.Marking.SAMPLE and (groups := draws.newcomers(study).count()):
+        with locked(study):
+            draws.ask(study, math.ceil(_SAMPLED * groups), 0, NAME)
     suggestions.suggest(study, grader.load(use_model=False))
     unmarked = AnswerGroup.objects.filter(pk__in=Answer.objects.of(study).unmarked().values("group"))
     values = {group: _mark(group.text, group.question.accepted) for group in unmarked.select_related("question")}

@@ -28,6 +28,14 @@ def rehearse(
     original: Study, via: str, base_url: str, wait: Callable[[Sequence[Job], str], None], seed: int = 0
 ) -> Study:
     """Rehearse on a copy, through the server at `base_url`, and return the copy. A marketplace means its stand-in."""
+    marker.mark_everything(study := collect(original, via, base_url, wait, seed))
+    return study
+
+
+def collect(
+    original: Study, via: str, base_url: str, wait: Callable[[Sequence[Job], str], None], seed: int = 0
+) -> Study:
+    """`rehearse`, without the marking."""
     lifecycle.require_ready(original)
     study = lifecycle.clone(
         original,
@@ -44,7 +52,6 @@ def rehearse(
         _send_crowd(study, standin, base_url, seed, wait)
         if closing := lifecycle.move(study, "close", ACTOR):
             wait([closing], "Syncing and approving")
-    marker.mark_everything(study)
     return study
 
 

@@ -12,9 +12,10 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.power import TTestPower
 from statsmodels.stats.proportion import proportion_confint
 
+from benchmarks import crowds
 from benchmarks.invented_answers import World
 from benchmarks.simulation import rates
-from qaeval.analysis import comparisons, correlations, power, reliability, worker_effects
+from qaeval.analysis import comparisons, correlations, power, reliability
 from qaeval.analysis.estimates import Estimate, Estimator
 from qaeval.analysis.sample import Sample
 
@@ -69,7 +70,26 @@ def test_one_worker_for_each_system_gives_a_message():
     [row] = comparisons.compare(invented(crowd="panels", workers=1), ["s0", "s1"]).to_dict("records")
     assert np.isnan(row["p"])
     assert "workers" in row["message"]
-    assert worker_effects.estimate(Sample(invented(crowd="uneven", workers=1))).share >= 0
+    assert Estimator(Sample(invented(crowd="uneven", workers=1))).difference("s0", "s1").p > 0
+
+
+def test_workers_who_each_like_another_system_make_no_false_difference_in_a_large_study():
+    ours, _ = crowds.rejections(100, 10, liking=0.5, gap=0, studies=150)
+    assert ours < 0.1
+
+
+def test_a_pilot_gives_back_the_workers_liking_and_then_only_more_people_help():
+    chance = np.random.default_rng(0)
+    system, document, turn = np.indices((2, 100, 100)).reshape(3, -1)
+    worker = (100 * (system + document) + turn) % 200
+    mark = chance.normal(0, 0.3, 200)[worker] + chance.normal(0, 0.2, (200, 2))[worker, system]
+    frame = {"system": system, "document": document, "question": 0, "worker": worker}
+    found = power.Variances.of_pilot(pd.DataFrame(frame | {"mark": mark + chance.normal(0, 0.4, len(mark))}))
+    assert found.liking == pytest.approx(0.04, rel=0.25)
+    now, more_documents, more_people = (
+        power.detectable(found, d, 5, people=n) for d, n in [(500, 10), (5000, 10), (500, 40)]
+    )
+    assert more_people < 0.6 * now < 0.9 * now < more_documents
 
 
 def test_a_comparison_uses_only_the_questions_that_both_systems_have():

@@ -59,6 +59,7 @@ _OF_A_STUDY = [
     path("ledger/", money.Ledger.as_view()),
     path("ledger/<int:id>/decide/", money.Decide.as_view()),
     path("marking/", marking.Marking.as_view()),
+    path("marking/sample/", marking.Sample.as_view()),
     path("marking/next/", marking.NextToMark.as_view()),
     path("marking/questions/", marking.MarkingQuestions.as_view()),
     path("marking/questions/<int:id>/", marking.Cards.as_view()),

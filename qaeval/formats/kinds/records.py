@@ -1,4 +1,4 @@
-"""The four kinds of file that a study loads, checked row by row."""
+"""The kinds of file that a study loads, checked row by row."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -83,7 +83,20 @@ class AnswerRecord:
     submitted_at: datetime | None
 
 
-Record = DocumentRecord | QuestionRecord | SummaryRecord | AnswerRecord
+@dataclass(frozen=True, slots=True)
+class MarkRecord:
+    place: Place
+    document: str
+    question: str
+    answer: str
+    mark: float | None
+    marker: str
+    code: str
+    automatic: bool
+    """The file says that a rule or a model gave the mark."""
+
+
+Record = DocumentRecord | QuestionRecord | SummaryRecord | AnswerRecord | MarkRecord
 
 
 def document_rows(source: Source, *, need_highlights: bool = True, layout: Layout | None = None) -> Iterator[Row]:
@@ -203,6 +216,26 @@ def read_answers(source: Source, layout: Layout | None = None) -> list[AnswerRec
             row.flag("simulated", default=False),
             row.flag("anonymous", default=False),
             _time(row, "submitted_at"),
+        )
+        for row in read_rows(source, columns, layout)
+    ]
+
+
+def read_marks(source: Source, layout: Layout | None = None) -> list[MarkRecord]:
+    aliases = {"document": _DOCUMENT_ID, "question": _QUESTION, "answer": ("response", "worker_answer")}
+    columns = Columns(
+        ("document", "question", "answer", "mark"), ("marker", "code", "marked_by"), aliases, _ID_FALLBACK
+    )
+    return [
+        MarkRecord(
+            row.place,
+            _name(row, "document"),
+            row.text("question", required=True, longest=LONGEST_ANSWER),
+            row.raw("answer", longest=LONGEST_ANSWER),
+            _mark(row),
+            row.text("marker", longest=LONGEST_NAME),
+            row.text("code"),
+            row.text("marked_by").lower() in ("rule", "model"),
         )
         for row in read_rows(source, columns, layout)
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from qaeval.formats.kinds.records import AnswerRecord, DocumentRecord, QuestionRecord, Record, SummaryRecord
+from qaeval.formats.kinds.records import AnswerRecord, DocumentRecord, MarkRecord, QuestionRecord, Record, SummaryRecord
 
 _ROWS = 5
 _LINES = 4
@@ -28,9 +28,10 @@ def _texts(record: Record) -> dict[str, str]:
             return _fields(record, "document", "question", "answer") | {"alternatives": "\n".join(record.alternatives)}
         case SummaryRecord():
             return _fields(record, "document", "system") | {"summary": "\n".join(record.sentences)}
-        case AnswerRecord():
+        case AnswerRecord() | MarkRecord():
+            more = ("system", "question", "worker") if isinstance(record, AnswerRecord) else ("question",)
             mark = "" if record.mark is None else f"{record.mark:g}"
-            return _fields(record, "document", "system", "question", "worker", "answer") | {"mark": mark}
+            return _fields(record, "document", *more, "answer") | {"mark": mark}
 
 
 def _fields(record: Record, *names: str) -> dict[str, str]:

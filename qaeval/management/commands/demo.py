@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -7,12 +8,16 @@ from qaeval import home
 from qaeval.datasets import cnndm20, fiction
 from qaeval.errors import QaevalError
 from qaeval.management import base, steps
+from qaeval.models import Study
 from qaeval.recruiters import registry
-from qaeval.rehearsal.run import rehearse
+from qaeval.rehearsal import marker
+from qaeval.rehearsal.run import collect
 from qaeval.runtime import services
 from qaeval.studies.core import access
 from qaeval.studies.publishing import exports, paper
+from qaeval.studies.results import results, sample_worth
 from qaeval.studies.results.findings import Findings
+from qaeval.studies.transfer import archive
 
 SYSTEMS = ("lead", "gold", "oracle-extractive", "oracle-bow", "exconsumm-extractive", "exconsumm-compressive")
 
@@ -42,7 +47,10 @@ class Command(base.Command):
 
         with services.job_waiter() as wait, services.web_server() as (_, url):
             steps.generate(study, SYSTEMS, wait)
-            copy = rehearse(study, "mturk", url, wait)
+            copy = collect(study, "mturk", url, wait)
+        sampled = _twin(copy)
+        for each in (copy, sampled):
+            marker.mark_everything(each)
         self.say("Against the local MTurk stand-in:", *registry.of(copy).status(copy))
 
         path = home.directory("exports") / exports.file_name(copy, "scores")
@@ -50,11 +58,31 @@ class Command(base.Command):
         report = path.with_name(exports.file_name(copy, "report", extension="html"))
         report.write_text(paper.report(Findings(copy)), encoding="utf-8")
         self.say(f"The results are in the study {copy.slug}, in {path} and in {report}")
+        self.say(*_beside(copy, sampled))
         self.say(f"{slug} is a draft that you can launch.")
         steps.print_scores(copy)
         if not options["no_serve"]:
             port = _usual_port() if options["port"] is None else options["port"]
             steps.serve(services.LOOPBACK, port, reset_login="demo", results_of=copy)
+
+
+def _twin(rehearsal: Study) -> Study:
+    """The same answers in another study, with sampled marking."""
+    with archive.packed(rehearsal) as file:
+        slug = access.free_slug(f"{rehearsal.slug}-sampled")
+        study = archive.unpack(file, "the rehearsal", slug, actor=base.ACTOR).study
+    study.name, study.marking = f"{rehearsal.name[:180]}, sampled", Study.Marking.SAMPLE
+    study.save()
+    return study
+
+
+def _beside(rehearsal: Study, study: Study) -> Iterator[str]:
+    yield f"The study {study.slug} has the same answers, with sampled marking."
+    if report := sample_worth.of(study):
+        yield from report.lines
+    everything = results.system_scores(rehearsal).set_index("system")["score"]
+    for row in results.system_scores(study).to_dict("records"):
+        yield f"{row['system']}: {row['score']:.1%} from the sample, {everything[row['system']]:.1%} from marking all."
 
 
 def _usual_port() -> int:

@@ -15,7 +15,7 @@ _FLAGS = ("replace", "prune", "system", "column", "order", "skip_unknown", "as_t
 
 
 class Command(base.Command):
-    help = "Load documents, questions, summaries or answers from a file, all or nothing."
+    help = "Load documents, questions, summaries, answers or marks from a file, all or nothing."
 
     def add_arguments(self, parser: CommandParser) -> None:
         base.add_study(parser)

@@ -26,4 +26,5 @@ class Command(base.Command):
         forecast = planner.forecast(study, pilot, options["documents"], options["workers"])
         columns = [field.name for field in fields(planner.Option)]
         sys.stdout.writelines(csv_lines(Table(columns, map(attrgetter(*columns), forecast.options))))
-        self.say("Differences are on the scale from 0 to 1, at 80% power.", forecast.basis, forecast.pricing)
+        scale = "Differences are on the scale from 0 to 1, at 80% power."
+        self.say(scale, forecast.advice, forecast.basis, forecast.pricing)

@@ -37,10 +37,12 @@ function start(first = rows().find(isOpen) ?? rows()[0]) {
 async function show(url, remember = true) {
   swapping = true;
   try {
-    const response = await fetch(url);
-    const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("sheet");
+    const response = await fetch(url, { headers: { "X-Sheet-Only": "true" } });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const fresh = page.getElementById("sheet");
     if (!fresh) return location.assign(url);
     sheet().replaceWith(fresh);
+    if (!fresh.dataset.onward) document.getElementById("sample")?.replaceWith(page.getElementById("sample"));
     if (remember) history.pushState(null, "", response.url);
     start();
   } finally {
@@ -77,7 +79,10 @@ function mark(row, value) {
   const wasOpen = isOpen(row);
   pending.add(row);
   const later = rows().slice(rows().indexOf(row) + 1);
-  (later.find(isOpen) ?? rows().find(isOpen) ?? (wasOpen ? row : later[0] ?? row)).focus();
+  const next = later.find(isOpen) ?? rows().find(isOpen) ?? (wasOpen ? undefined : later[0]);
+  // After the last answer none has the focus, so that one key too many changes nothing.
+  if (next) next.focus();
+  else document.activeElement.blur();
   inTurn(async () => {
     const before = row.hasAttribute("data-mine") ? row.querySelector("[aria-pressed=true]")?.value ?? "" : "";
     const seen = await store(idOf(row), value, row.elements.seen.value).finally(() => pending.delete(row));

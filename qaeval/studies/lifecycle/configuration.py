@@ -45,11 +45,11 @@ def change(study: Study, values: Mapping[str, Any], actor: str = "") -> list[Job
         for name, value in changed.items():
             setattr(study, name, value)
         study.save()
-        if changed.keys() & QUALITY:
+        if changed.keys() & {*QUALITY, "marking"}:
             changes.note(study)
         if changed.keys() & MARKING:
             suggestions.apply(study)
-            if study.marking == Study.Marking.ASSISTED:
+            if study.marking != Study.Marking.PEOPLE:
                 suggestions.request(study)
         if changed:
             now = f" {study.get_marking_display()}." if "marking" in changed else ""

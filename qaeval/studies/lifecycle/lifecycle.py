@@ -59,7 +59,7 @@ def launch(
         study.jobs.filter(kind=Job.Kind.SYNC).delete()  # That of a launch that was undone.
         presentation.freeze(study, restyled)
         slots.create(study)
-        if study.marking == Study.Marking.ASSISTED and not study.simulated:
+        if study.marking != Study.Marking.PEOPLE and not study.simulated:
             suggestions.request(study)
         log(study, f"Launched via {recruiter}: {checks.Design.of(study)}", actor)
 

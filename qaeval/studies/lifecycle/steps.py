@@ -84,8 +84,13 @@ def _with_answers(study: Study, totals: progress.Totals) -> Step:
         if not study.jobs.filter(kind=Job.Kind.GRADE).exists():
             text += " The grader can suggest marks, and settle the plain ones."
         return Step("Mark the answers", text, "mark", "Mark answers")
+    if undrawn := sum(total.groups for total in standing if total.standing.undrawn):
+        text = f"{count(undrawn, 'distinct answer')} had no chance of being in the sample yet."
+        grading = study.jobs.filter(kind=Job.Kind.GRADE, state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists()
+        return Step("Draw the sample", f"{text} Scores are provisional until then.", "mark", "Go to Marking", grading)
     if unsettled := marking.progress(study, marking.Round.SETTLING, totals=standing).unmarked:
         text = f"The two markers differ on {count(unsettled, 'distinct answer')}. The first mark stands until then."
         return Step("Settle the disagreements", text, "mark", "Settle them", query="?round=settling")
-    text = "Every answer is marked." + (" You can close the study." if study.is_open else "")
+    whole = "The sample" if study.marking == Study.Marking.SAMPLE else "Every answer"
+    text = f"{whole} is marked." + (" You can close the study." if study.is_open else "")
     return Step("Download the scores", text, "results", "See results")

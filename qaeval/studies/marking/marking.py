@@ -10,14 +10,16 @@ from django.db.models import Count, F, Max, Min, Q, QuerySet
 
 from qaeval.errors import QaevalError, Stale
 from qaeval.grading.normalise import normalise
-from qaeval.models import Answer, AnswerGroup, GroupCount, Mark, MarkSource, Question, Study
+from qaeval.models import Answer, AnswerGroup, GroupCount, Job, Mark, MarkSource, Question, Study
 from qaeval.models.answers import MARKS
-from qaeval.studies.core import changes
+from qaeval.studies.core import changes, jobs
 from qaeval.studies.core.access import locked
-from qaeval.studies.marking import standings
+from qaeval.studies.marking import first_marks, standings
 from qaeval.studies.marking.standings import Total
 
 Round = Mark.Round
+COLLEAGUE = "colleague"
+"""Stands for the source of a mark that is hidden."""
 EXACT = Q(automatic_mark__source=MarkSource.RULE, automatic_mark__marker="")
 """Groups that are blank, or match an accepted answer."""
 DISAGREED = Q(person_mark__isnull=False, second_mark__isnull=False, disputed_mark=None) & ~Q(
@@ -78,7 +80,7 @@ def mark_as_person(
         raise QaevalError("A mark is 1, 0.5 or 0.")
     with locked(study):
         group.refresh_from_db()
-        first, given = group.disputed_mark or group.person_mark, _given(group, round)
+        first, given = _first(group), _given(group, round)
         if round == Round.SECOND and (first is None or first.marker == marker):
             raise QaevalError("A second mark is for an answer that someone else has marked.")
         if round == Round.SETTLING and not (first and group.second_mark):
@@ -99,6 +101,16 @@ def mark_as_person(
             _put_in_force(group, stored)
         group.save(update_fields=["person_mark", "second_mark", "disputed_mark"])
         changes.note(study, [group.question.document_id])
+        if value is None and study.marking == Study.Marking.SAMPLE and not hasattr(group, "lot"):
+            jobs.enqueue(study, Job.Kind.GRADE)  # It now needs a chance of being in the sample.
+
+
+def _first(group: AnswerGroup) -> Mark | None:
+    """The mark that a second one is compared with. It may have come in a file of answers."""
+    if mark := group.disputed_mark or group.person_mark:
+        return mark
+    in_force = Answer.objects.filter(group=group).to_mark().values("imported_mark")
+    return group.marks.filter(first_marks.is_judgement(), pk__in=in_force).order_by("pk").first()
 
 
 def _given(group: AnswerGroup, round: str) -> Mark | None:
@@ -108,11 +120,13 @@ def _given(group: AnswerGroup, round: str) -> Mark | None:
 
 
 def _put_in_force(group: AnswerGroup, row: Mark) -> None:
-    first, mark = group.disputed_mark or group.person_mark, None if row.value is None else row
+    mark = None if row.value is None else row
     if row.round == Round.SECOND:
         group.second_mark = mark
     elif row.round == Round.SETTLING:
-        group.person_mark, group.disputed_mark = (mark, first) if mark and first else (first, None)
+        first = _first(group)
+        unsettled = first if first and first.answer_id is None else None
+        group.person_mark, group.disputed_mark = (mark, first) if mark and first else (unsettled, None)
     else:
         group.person_mark, group.disputed_mark = mark, None
 
@@ -141,28 +155,39 @@ def mark_as_model(study: Study, values: Mapping[AnswerGroup, float], marker: str
         changes.note(study)
 
 
-def cards(question: Question, round: str = Round.FIRST, marker: str = "") -> list[Card]:
-    """The distinct answers to a question. They are in alphabetical order, since arrival order hints at the system."""
-    answers = Answer.objects.filter(question=question).to_mark().with_marks().values("group")
+def cards(
+    question: Question, round: str = Round.FIRST, marker: str = "", *, every: bool = False, discreet: bool = False
+) -> list[Card]:
+    """The distinct answers to a question. They are in alphabetical order, since arrival order hints at the system.
+
+    With sampled marking, the first round has only the sample unless `every` is set. `discreet` hides the marks that
+    this marker may yet be asked to repeat.
+    """
+    answers = Answer.objects.filter(question=question).to_mark().with_marks(blind=True).values("group")
     in_force = {
         row["group"]: row
         for row in answers.annotate(
             size=Count("pk"), marked=Count("mark"), low=Min("mark"), high=Max("mark"), source=Max("marked_by")
         )
     }
-    found, groups = [], question.groups.all()
-    if round != Round.FIRST:
-        groups = groups.filter(pk__in=[row["pk"] for row, now in standings.of(groups) if now.is_in(round, marker)])
+    found, groups = [], question.groups.annotate(draw=F("lot__draw"))
+    standing = {row["pk"]: now for row, now in standings.of(question.groups.all())}
+    sampling = question.document.study.marking == Study.Marking.SAMPLE
     for group in groups.select_related("person_mark", "second_mark", "disputed_mark"):
-        if (row := in_force.get(group.pk)) is None:
+        row, now = in_force.get(group.pk), standing.get(group.pk)
+        if not (row and now and (now.is_in(round, marker) or (every and round == Round.FIRST))):
             continue
         card = Card(group.pk, group.text, row["size"])
         if given := _given(group, round):
             card = replace(card, seen=given.pk, mine=given.marker == marker)
         if round != Round.FIRST:
             card = _later_card(card, group, round)
-        elif group.person_mark or not group.audited:  # An audit must not see the mark that it checks.
-            card = replace(card, suggestion=group.suggestion, confidence=group.confidence, reason=group.reason)
+        elif discreet and now.waits(Round.SECOND, marker):
+            card = replace(card, marked_by=COLLEAGUE)
+        else:
+            # Whoever checks the grader must not see what it said.
+            if not sampling and (group.person_mark or not (group.audited or group.draw)):
+                card = replace(card, suggestion=group.suggestion, confidence=group.confidence, reason=group.reason)
             if row["marked"] == row["size"]:
                 card = replace(card, mark=row["low"] if row["low"] == row["high"] else None, marked_by=row["source"])
         found.append(card)
@@ -175,7 +200,7 @@ def progress(
     """Counts the groups that are for people to mark. Here and below, a caller that has the `totals` may pass them."""
     wanted = [total for total in _known(study, totals) if total.standing.is_in(round, marker)]
     if round == Round.FIRST:
-        wanted = [total for total in wanted if total.standing.unmarked or total.standing.first is not None]
+        wanted = [total for total in wanted if total.standing.tallied]
     waiting = sum(total.groups for total in wanted if total.standing.waits(round, marker))
     return Progress(sum(total.groups for total in wanted), waiting)
 
@@ -193,6 +218,18 @@ def next_question_id(study: Study, after: int = 0, round: str = Round.FIRST, mar
     return ids.filter(question__gt=after).first() or ids.first()
 
 
+def usual_round(study: Study, marker: str, totals: Sequence[Total] | None = None) -> str:
+    """Where someone starts who names no round: the second, if it has work for them and the first has none."""
+    totals = _known(study, totals)
+    first, second = (progress(study, round, marker, totals).unmarked for round in (Round.FIRST, Round.SECOND))
+    is_first_marker = any(now.first == marker for now, *_ in totals)
+    return Round.SECOND if second and not first and not is_first_marker else Round.FIRST
+
+
+def is_second_marker(study: Study, marker: str, totals: Sequence[Total] | None = None) -> bool:
+    return any(now.second == marker for now, *_ in _known(study, totals))
+
+
 def _known(study: Study, totals: Sequence[Total] | None) -> Sequence[Total]:
     return standings.totals(study) if totals is None else totals
 
@@ -201,6 +238,6 @@ def _later_card(card: Card, group: AnswerGroup, round: str) -> Card:
     """A second marker sees neither the first one's mark nor the suggestion."""
     mark = _given(group, round)
     if round == Round.SETTLING:
-        both = (group.disputed_mark or group.person_mark, group.second_mark)
-        card = replace(card, disagreement=tuple((one.marker, one.value) for one in both if one))
+        both = (_first(group), group.second_mark)
+        card = replace(card, disagreement=tuple((one.marker or standings.FILE, one.value) for one in both if one))
     return replace(card, mark=mark.value, marked_by=MarkSource.PERSON) if mark else card

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from qaeval.analysis.reliability import Figure, kappa
-from qaeval.models import MarkSource, Study
+from qaeval.models import Mark, MarkSource, Study
 from qaeval.studies.marking import marking, standings
 from qaeval.studies.marking.standings import Standing, Total
 
@@ -51,7 +51,7 @@ class Audit:
 
 @dataclass(frozen=True)
 class Agreement:
-    """Between the first and the second marker, before any settling."""
+    """Between the first and the second marker's first marks."""
 
     kappa: Figure
     differed: int
@@ -59,13 +59,15 @@ class Agreement:
 
 
 def figures(study: Study, round: str, marker: str, totals: Sequence[Total]) -> dict[str, Any]:
-    """All that a marker is shown, from `standings.totals`."""
+    """All that a marker is shown, from `standings.totals`. Nobody learns how they compare while they are at it."""
+    progress = marking.progress(study, round, marker, totals)
     return {
-        "progress": marking.progress(study, round, marker, totals),
+        "progress": progress,
+        "undrawn": _groups(totals, lambda now: now.undrawn),
         "unsuggested": _groups(totals, lambda now: now.unsuggested),
         "savings": _savings(totals),
         "audit": _audit(totals),
-        "agreement": _agreement(totals),
+        "agreement": None if round == marking.Round.SECOND and progress.unmarked else _agreement(totals),
     }
 
 
@@ -78,13 +80,13 @@ def audit(study: Study) -> Audit:
 
 
 def agreement(study: Study) -> Agreement:
-    return _agreement(standings.afresh(study, second_mark__isnull=False))
+    return _agreement(standings.afresh(study, pk__in=Mark.objects.filter(round=Mark.Round.SECOND).values("group")))
 
 
 def _savings(totals: Sequence[Total]) -> Savings:
     return Savings(
         answers=sum(total.answers for total in totals),
-        distinct=sum(total.groups for total in totals),
+        distinct=_groups(totals, lambda now: now.matters),
         by_rules=_groups(totals, lambda now: now.spared_by == MarkSource.RULE),
         by_model=_groups(totals, lambda now: now.spared_by == MarkSource.MODEL),
     )
@@ -92,17 +94,17 @@ def _savings(totals: Sequence[Total]) -> Savings:
 
 def _audit(totals: Sequence[Total]) -> Audit:
     return Audit(
-        drawn=_groups(totals, lambda now: now.audited),
-        checked=_groups(totals, lambda now: now.audited and now.first is not None),
-        agreed=_groups(totals, lambda now: now.agreed),
+        drawn=_groups(totals, lambda now: now.audit is not None or (now.audited and now.unmarked)),
+        checked=_groups(totals, lambda now: now.audit is not None),
+        agreed=_groups(totals, lambda now: bool(now.audit)),
     )
 
 
 def _agreement(totals: Sequence[Total]) -> Agreement:
     pairs: list[Any] = []
     for now, groups, _ in totals:
-        if now.second is not None and now.first not in (None, now.second):
-            pairs += [(now.first_mark, now.second_mark)] * groups
+        if now.blind_second is not None:
+            pairs += [(now.blind_first, now.blind_second)] * groups
     return Agreement(kappa(pairs), sum(a != b for a, b in pairs), _groups(totals, lambda now: now.is_disputed))
 
 

@@ -1,24 +1,24 @@
-"""The grader's suggestions in a study: getting them, letting the settled ones stand, and drawing the audit."""
+"""The grader's suggestions in a study: getting them, putting them in force, and drawing the audit."""
 
 import hashlib
 import math
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from qaeval.analysis import SEED
 from qaeval.grading import grader as grading
 from qaeval.models import Answer, AnswerGroup, Job, Mark, Question, Study
-from qaeval.studies.core import changes, jobs, sql
+from qaeval.studies.core import changes, jobs, pacing, sql
 from qaeval.studies.core.access import locked, log
 from qaeval.studies.core.chunks import chunks
-from qaeval.studies.marking import marking, standings
+from qaeval.studies.marking import draws, first_marks, marking
 
 ACTOR = "grader"
 FEWEST_AUDITED = 20
-MARKER = standings.GRADER
+MARKER = first_marks.GRADER
 STANDING = Q(automatic_mark__marker__startswith=MARKER)
 _BATCH = 50
 _WHILE_OPEN = timedelta(minutes=1)
@@ -43,6 +43,9 @@ def run(held: jobs.Run) -> None:
         held.again_after = _WHILE_OPEN
     if missing(study).exists():
         suggest(study, grading.load(), held.report)
+    elif study.marking == Study.Marking.SAMPLE:
+        draws.make_due(study)
+        apply(study)
 
 
 def suggest(
@@ -66,6 +69,7 @@ def suggest(
             fields = ["suggestion", "confidence", "settled", "suggested_by", "reason", "grader"]
             AnswerGroup.objects.bulk_update(current, fields)
             changes.note(study, (group.question.document_id for group in current))
+    draws.make_due(study)
     apply(study)
     report(len(ids), len(ids))
 
@@ -87,18 +91,38 @@ def reconsider(question: Question) -> None:
 
 
 def apply(study: Study) -> None:
-    """Put the settled suggestions in force if the researcher chose that, take them back if not, and draw the audit."""
-    with locked(study):
-        every = AnswerGroup.objects.filter(question__document__study=study).exclude(marking.EXACT)
-        due = every.filter(settled=True) if study.marking == Study.Marking.ASSISTED else every.none()
-        withdrawn = every.filter(STANDING).exclude(pk__in=due.values("pk"))
-        taken_back = withdrawn.values_list("pk", "automatic_mark__source", "automatic_mark__marker")
-        marks = [(pk, None, source, marker) for pk, source, marker in taken_back]
-        new = due.exclude(STANDING, automatic_mark__value=F("suggestion")).exclude(grader="")
-        given = new.values_list("pk", "suggestion", "suggested_by", "grader")
-        changed = _add_marks([*marks, *((pk, value, source, MARKER + grader) for pk, value, source, grader in given)])
-        for some in chunks([*changed, *_draw_audit(study)]):
-            changes.note(study, AnswerGroup.objects.filter(pk__in=some).values_list("question__document", flat=True))
+    """Put in force the suggestions that the way of marking relies on, take back the rest, and draw the audit."""
+    study.refresh_from_db(fields=["marking"])
+    every, pace = AnswerGroup.objects.filter(question__document__study=study), pacing.Pace(study)
+    for some in chunks([group for group, *_ in _outdated(study, every)], pacing.ROWS):
+        with pace.step(), locked(study):
+            _note(study, _add_marks(_outdated(study, AnswerGroup.objects.filter(pk__in=some))))
+    if study.marking == Study.Marking.ASSISTED or every.filter(audited=True, person_mark=None).exists():
+        with locked(study):
+            _note(study, list(_draw_audit(study)))
+
+
+def _outdated(study: Study, groups: QuerySet[AnswerGroup]) -> list[tuple[int, float | None, str, str]]:
+    """The marks that are to be added, as for `_add_marks`."""
+    relied_on: dict[str, Q] = {
+        Study.Marking.ASSISTED: Q(settled=True),
+        Study.Marking.SAMPLE: Q(lot__isnull=False, lot__draw=None, suggestion__isnull=False),
+    }
+    groups = groups.exclude(marking.EXACT)
+    due = groups.filter(relied_on[study.marking]) if study.marking in relied_on else groups.none()
+    withdrawn = groups.filter(STANDING).exclude(pk__in=due.values("pk"))
+    taken_back = withdrawn.values_list("pk", "automatic_mark__source", "automatic_mark__marker")
+    new = due.exclude(STANDING, automatic_mark__value=F("suggestion")).exclude(grader="")
+    given = new.values_list("pk", "suggestion", "suggested_by", "grader")
+    return [
+        *((pk, None, source, marker) for pk, source, marker in taken_back),
+        *((pk, value, source, MARKER + grader) for pk, value, source, grader in given),
+    ]
+
+
+def _note(study: Study, groups: Sequence[int]) -> None:
+    for some in chunks(groups):
+        changes.note(study, AnswerGroup.objects.filter(pk__in=some).values_list("question__document", flat=True))
 
 
 def _add_marks(marks: Sequence[tuple[int, float | None, str, str]]) -> list[int]:
@@ -123,14 +147,17 @@ def _draw_audit(study: Study) -> set[int]:
     Returns the ids of those that entered or left it.
     """
     relied_on = Answer.objects.of(study).to_mark().filter(imported_mark=None).values("group")
-    pool = AnswerGroup.objects.filter(STANDING, Q(audited=True) | Q(person_mark=None), pk__in=relied_on)
+    # Once a person has marked a group, if only to undo it, it neither enters nor leaves.
+    seen = Exists(Mark.objects.filter(first_marks.is_judgement(), group=OuterRef("pk")))
+    pool = AnswerGroup.objects.filter(STANDING, Q(audited=True) | ~seen, pk__in=relied_on)
+    pool = pool if study.marking == Study.Marking.ASSISTED else pool.none()
     ranked = sorted(
         (hashlib.sha256(f"{SEED} {document} {question} {key}".encode()).digest(), pk)
         for pk, document, question, key in pool.values_list("pk", "question__document__key", "question__text", "key")
     )
     drawn = {pk for _, pk in ranked[: max(FEWEST_AUDITED, math.ceil(len(ranked) * study.audit_percent / 100))]}
     audited = AnswerGroup.objects.filter(question__document__study=study, audited=True)
-    before = dict(audited.values_list("pk", "person_mark"))
+    before = dict(audited.values_list("pk", seen))
     moved = (drawn - before.keys()) | {pk for pk, checked in before.items() if not checked and pk not in drawn}
     sql.each("UPDATE qaeval_answergroup SET audited = %s WHERE id = %s", ((pk in drawn, pk) for pk in moved))
     return moved

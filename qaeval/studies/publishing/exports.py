@@ -15,7 +15,7 @@ from qaeval.formats.output import typeset
 from qaeval.formats.output.writing import Table, csv_lines
 from qaeval.models import Answer, Assignment, Mark, Question, Study
 from qaeval.studies.crowd import signals
-from qaeval.studies.marking import grouping
+from qaeval.studies.marking import draws, grouping, offline
 from qaeval.studies.material import presentation, summaries
 from qaeval.studies.publishing import score_tables, sheets
 from qaeval.studies.results.findings import Findings
@@ -136,6 +136,10 @@ def _answers(study: Study, view: View) -> Table:
     return Table(list(fields), answers.order_by("pk").values_list(*fields.values()).iterator())
 
 
+def _to_mark(study: Study, view: View) -> Table:
+    return Table(offline.COLUMNS, offline.waiting(study))
+
+
 def _summaries(study: Study, view: View) -> Table:
     ready = summaries.ready(study).select_related("document", "system").order_by("document_id", "system_id")
     rows = (
@@ -241,6 +245,13 @@ def _marks(study: Study, view: View) -> Table:
     return Table(list(fields), marks.values_list(*fields.values()).iterator())
 
 
+def _sample(study: Study, view: View) -> Table:
+    """It leaves out what the grader said, which the marker must not see."""
+    fields = {"document": "group__question__document__key", "question": "group__question__text"}
+    fields |= {"answer": "group__text", "chance": "chance", "drawn_at": "draw__made_at", "seed": "draw__seed"}
+    return Table(list(fields), draws.lots(study).order_by("pk").values_list(*fields.values()).iterator())
+
+
 def _log(study: Study, view: View) -> Table:
     events = study.events.order_by("pk").values_list("created_at", "actor", "text", "amendment")
     return Table(["time", "actor", "event", "amendment"], events.iterator())
@@ -263,6 +274,7 @@ FROM_MARKS = {
 TABLES = {
     **{name: Export(description, partial(_from_marks, name)) for name, description in FROM_MARKS.items()},
     "answers": Export("Every answer, with its mark", _answers),
+    "to-mark": Export("The distinct answers that wait for a mark, to mark in a spreadsheet", _to_mark),
     "summaries": Export("Every system's summaries", _summaries),
     "labels": Export("The sentences and words that each generated summary kept", _labels),
     "questions": Export("The questions and accepted answers", _questions),
@@ -271,5 +283,6 @@ TABLES = {
     "tasks": Export("Each finished task's time, signals and exclusion", _tasks),
     "ledger": Export("Every call that published or paid", _ledger),
     "marks": Export("Every mark ever given, and by whom", _marks),
+    "sample": Export("Each distinct answer's chance of being in the sample, and whether it is", _sample),
     "log": Export("What was done to the study, and when", _log),
 }

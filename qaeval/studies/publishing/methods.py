@@ -12,7 +12,7 @@ from qaeval.models import Assignment, MarkSource, Question, Study
 from qaeval.phrases import count, listing, quoted
 from qaeval.studies.crowd import counting
 from qaeval.studies.lifecycle.lifecycle import RECRUITED
-from qaeval.studies.marking import marking_facts, suggestions
+from qaeval.studies.marking import marking_facts, sample_facts, suggestions
 from qaeval.studies.material.questions import MODEL_WRITTEN
 from qaeval.studies.pay import budget, payments
 from qaeval.studies.results.findings import Findings
@@ -33,7 +33,8 @@ def paragraph(found: Findings) -> str:
             *_conduct(found),
             *_marking(found),
             "A system's score is the mean over questions of the mean mark over workers. Its 95% interval and the "
-            "paired tests cluster by document and add a variance component for workers, and p-values have Holm's "
+            "paired tests cluster by document and add a variance component for workers and their "
+            "preferences between systems, and p-values have Holm's "
             f"correction over {count(int(found.comparisons['p'].notna().sum()), 'pair')}.",
         ]
     )
@@ -117,12 +118,17 @@ def _marking(found: Findings) -> Iterator[str]:
     wording = {MarkSource.PERSON.value: f"by {count(len(people), 'person', 'people')}", "": "not yet"}
     parts = [f"{number:,} {wording.get(source, source)}" for source, number in sorted(by.items())]
     yield f"Answers were marked 1, 0.5 or 0: {', '.join(parts)}."
-    if marks.filter(marked_by=MarkSource.PERSON, group__suggestion__isnull=False).exists():
+    by_people = marks.filter(marked_by=MarkSource.PERSON, group__suggestion__isnull=False)
+    if facts := sample_facts.of(study):
+        yield from _sample(facts, found)
+        if by_people.filter(group__lot__draw=None).exists():
+            yield "The grader's output may have been visible for the marks that were given outside the sample."
+    elif by_people.exists():
         yield "An automatic grader's suggestions were available to the first marker."
-    if (audit := marking_facts.audit(study)).checked:
+    if study.marking == Study.Marking.ASSISTED and (audit := marking_facts.audit(study)).checked:
         yield (
             f"A person checked {audit.checked:,} of the automatic marks, drawn at random and hidden from them, "
-            f"and agreed with {audit.agreed:,} ({audit.percent:.0f}%)."
+            f"and agreed with {audit.agreed:,} ({audit.percent:.0f}%) at first sight."
         )
     if (both := marking_facts.agreement(study)).kappa.count:
         kappa = "" if both.kappa.message else f" (Cohen's kappa {both.kappa.value:.2f})"
@@ -132,4 +138,33 @@ def _marking(found: Findings) -> Iterator[str]:
         )
     alpha = found.reliability.set_index("measure").loc["alpha"].to_dict()
     if not alpha["message"]:
-        yield f"Krippendorff's alpha between workers was {alpha['value']:.2f} (interval scale)."
+        basis = ", on marks that are partly the grader's" * found.rests_on_grader
+        yield f"Krippendorff's alpha between workers was {alpha['value']:.2f} (interval scale{basis})."
+
+
+def _sample(facts: sample_facts.SampleFacts, found: Findings) -> Iterator[str]:
+    asked = "; then ".join(
+        f"{draw.decisions:,} asked for, seed {draw.seed}{', chosen by us' * draw.seed_chosen}" for draw in facts.draws
+    )
+    later = f" Later answers were sampled at the same rate, in {count(facts.later_draws, 'further draw')}."
+    yield (
+        f"An automatic grader, {' and '.join(facts.graders)}, marked the {count(facts.groups, 'distinct answer')} that "
+        f"needed judgement. We drew {facts.drawn:,} of them at random ({asked}), with known probabilities of at least "
+        f"{facts.least_chance:.2f} that rose with an answer's weight in the scores and with the grader's uncertainty."
+        + later
+        * bool(facts.later_draws)
+    )
+    who = "A program" if found.study.simulated else "A person"
+    yield f"{who} {'is marking' if found.provisional else 'marked'} that sample, blind to system and grader."
+    if not facts.kappa.message:
+        yield (
+            f"Weighted by inverse probability, the grader's agreement with {count(facts.kappa.count, 'first mark')} "
+            f"was a Cohen's kappa of {facts.kappa.value:.2f}."
+        )
+    if found.rests_on_grader:
+        yield (
+            "We corrected the grader by prediction-powered inference (Angelopoulos et al., 2023), the difference "
+            "estimator of survey sampling: its marks were recalibrated on the sample from other documents, and each "
+            "sampled residual was added with inverse-probability weight. The variances include this sampling. Figures "
+            "for single documents and questions use the grader's marks uncorrected."
+        )

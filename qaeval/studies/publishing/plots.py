@@ -31,6 +31,7 @@ def render(found: Findings, name: str, format: str = "svg") -> bytes:
     if name not in PLOTS or format not in figures.FORMATS:
         raise QaevalError(f"The plots are {', '.join(PLOTS)}, and their formats {' and '.join(figures.FORMATS)}.")
     remarks = {"Provisional": found.provisional, "Without exclusions": found.without_exclusions}
+    remarks["Rests on the grader" if name == "documents" else "Corrected by a marked sample"] = found.rests_on_grader
 
     def draw(figure: Any) -> None:
         PLOTS[name].draw(figure, found)

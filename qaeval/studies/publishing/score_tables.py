@@ -24,6 +24,8 @@ COLUMNS: dict[str, tuple[str, ...]] = {
 def table(found: Findings, name: str) -> Table:
     frame = attrgetter(name.replace("-", "_"))(found)
     columns = list(COLUMNS.get(name, frame.columns))
+    if "judged" in found.answers and "unmarked" in columns:
+        columns.append("by_grader")
     ending = (found.provisional, " ".join(found.caveats), found.signature)
     rows = ((*row, *ending) for row in frame[columns].astype(object).itertuples(index=False))
     return Table([*columns, "provisional", "notes", "signature"], rows)

@@ -9,11 +9,13 @@ from qaeval.models import Assignment, Question, Study
 from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import count, listing
 from qaeval.studies.crowd import counting, progress
-from qaeval.studies.marking import marking_facts
+from qaeval.studies.marking import marking_facts, sample_facts
+from qaeval.studies.marking.first_marks import GRADER
 from qaeval.studies.material import summaries
 from qaeval.studies.material.questions import MODEL_WRITTEN
 
 SIMULATED = "Simulated: a program gave these answers and marks, so they say nothing about human readers."
+ON_GRADER = "This rests on the grader's marks, which the sample doesn't correct here."
 ANONYMOUS = "Some workers were anonymous, so one person may have read two summaries of a document."
 
 
@@ -58,7 +60,12 @@ def _caveats(study: Study, without_exclusions: bool) -> Iterator[str]:
             else f"Excluded: {which}; the log has the reasons."
         )
     if unmarked := counting.scored_answers(study, without_exclusions).unmarked().count():
-        yield f"Provisional: {count(unmarked, 'unmarked answer')} left out. The bounds take them as 0 and as 1."
+        yield (
+            f"Provisional: {count(unmarked, 'answer')} unmarked, until the sample is drawn and marked."
+            if study.marking == Study.Marking.SAMPLE
+            else f"Provisional: {count(unmarked, 'unmarked answer')} left out. The bounds take them as 0 and as 1."
+        )
+    yield from _grader_caveats(study, without_exclusions)
     yield from _marking_caveats(study)
     totals = progress.totals(study)
     if totals.done < totals.tasks:
@@ -85,8 +92,21 @@ def _caveats(study: Study, without_exclusions: bool) -> Iterator[str]:
         yield f"{written:,} of {count(questions.count(), 'question')} model-written."
 
 
+def _grader_caveats(study: Study, without_exclusions: bool) -> Iterator[str]:
+    answers = counting.scored_answers(study, without_exclusions).filter(group__person_mark=None)
+    facts = sample_facts.of(study)
+    if facts and answers.filter(imported_mark=None, group__automatic_mark__marker__startswith=GRADER).exists():
+        yield (
+            f"Sampled marking: {facts.drawn:,} of {count(facts.groups, 'distinct answer')} were drawn for a person, in "
+            f"{count(len(facts.draws) + facts.later_draws, 'draw')}. Systems' scores, intervals and tests are "
+            "corrected by it. Figures for one document or question, and on agreement, rest on the grader's marks."
+        )
+    if loaded := answers.filter(imported_mark__marker__startswith=GRADER).count():
+        yield f"{count(loaded, 'mark')} came from a file as the grader's, and nothing corrects them."
+
+
 def _marking_caveats(study: Study) -> Iterator[str]:
-    if (audit := marking_facts.audit(study)).drawn:
+    if study.marking == Study.Marking.ASSISTED and (audit := marking_facts.audit(study)).drawn:
         agreed = f", and agreed with {audit.agreed:,}" if audit.checked else ""
         yield f"Some marks are the grader's. A person checked {audit.checked:,} of a sample of {audit.drawn:,}{agreed}."
     if unsettled := marking_facts.agreement(study).unsettled:

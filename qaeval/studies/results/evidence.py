@@ -17,7 +17,7 @@ def answers(
     unmarked: bool = False,
     without_exclusions: bool = False,
 ) -> AnswerQuerySet:
-    """The counted answers that match, with their marks, by question and then by system."""
+    """The counted answers that match, by question and then by system. Marks that await the audit are hidden."""
     wanted = {
         "assignment__system__name__in": systems or None,
         "assignment__document_key": document,
@@ -27,4 +27,5 @@ def answers(
     found = counting.scored_answers(study, without_exclusions)
     found = found.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})
     found = found.unmarked() if unmarked else found
-    return found.with_marks().order_by("question__document_id", "question_id", "assignment__system_id", "pk")
+    found = found.with_marks(blind=True)
+    return found.order_by("question__document_id", "question_id", "assignment__system_id", "pk")

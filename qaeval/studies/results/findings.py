@@ -78,6 +78,11 @@ class Findings:
     def provisional(self) -> bool:
         return bool(self.answers["mark"].isna().any())
 
+    @property
+    def rests_on_grader(self) -> bool:
+        """With sampled marking: some marks are the grader's, which only the systems' scores are corrected for."""
+        return "judged" in self.answers and bool((self.answers["mark"].notna() & ~self.answers["judged"]).any())
+
     @cached_property
     def _systems(self) -> pd.DataFrame:
         return results.system_scores(self.study, self.without_exclusions, self.answers)

@@ -4,21 +4,32 @@ import pandas as pd
 from django.db.models import Avg, Q
 
 from qaeval.analysis import scores
+from qaeval.analysis.correction import Correction
 from qaeval.analysis.estimates import TOO_FEW_DOCUMENTS
 from qaeval.models import Question, Study, Summary
 from qaeval.studies.crowd import counting
+from qaeval.studies.marking import first_marks
 from qaeval.studies.material import summaries
 from summarizers.rouge import METRICS
 
 MEASURES = ["words", *METRICS]
+_OF_A_LOT = ("chance", "suggestion", "confidence")
 
 
 def answer_frame(study: Study, without_exclusions: bool = False) -> pd.DataFrame:
-    """One row per counted answer to a question that isn't void."""
-    fields = ("assignment__system__name", "assignment__document_key", "question", "mark", "assignment__worker")
-    rows = counting.scored_answers(study, without_exclusions).with_marks().order_by("pk").values_list(*fields)
-    frame = pd.DataFrame(list(rows), columns=["system", "document", "question", "mark", "worker"])
-    return frame.astype({"mark": float})
+    """One row per counted answer to a question that isn't void. A sample adds the columns of `analysis.correction`."""
+    fields = {"system": "assignment__system__name", "document": "assignment__document_key", "question": "question"}
+    fields |= {"mark": "mark", "worker": "assignment__worker"}
+    if sampling := study.marking == Study.Marking.SAMPLE:
+        fields |= {name: f"group__lot__{name}" for name in (*_OF_A_LOT, "draw")} | {"group": "group", "by": "marker"}
+    answers = counting.scored_answers(study, without_exclusions).with_marks().order_by("pk")
+    frame = pd.DataFrame(list(answers.values_list(*fields.values())), columns=list(fields)).astype({"mark": float})
+    if not sampling:
+        return frame
+    by_grader = frame.pop("by").astype(str).str.startswith(first_marks.GRADER)
+    frame = frame.astype(dict.fromkeys(_OF_A_LOT, float))
+    frame = frame.assign(judged=frame["mark"].notna() & ~by_grader, drawn=frame["draw"].notna()).drop(columns="draw")
+    return frame.assign(corrected=Correction(frame).marks)
 
 
 def _given(study: Study, without_exclusions: bool, answers: pd.DataFrame | None) -> pd.DataFrame:
@@ -32,7 +43,7 @@ def system_scores(study: Study, without_exclusions: bool = False, answers: pd.Da
     measures = pd.DataFrame(list(measured), columns=["system", *MEASURES]).set_index("system").astype(float)
     table = scores.system_scores(_given(study, without_exclusions, answers)).set_index("system")
     table = table.reindex([*table.index, *(name for name in measures.index if name not in table.index)])
-    counts = ["answers", "unmarked", "questions", "documents"]
+    counts = ["answers", "unmarked", "by_grader", "questions", "documents"]
     table[counts] = table[counts].fillna(0).astype(int)
     table["message"] = table["message"].astype(object).fillna(TOO_FEW_DOCUMENTS)
     excluded = {} if without_exclusions else counting.excluded_by_system(study)

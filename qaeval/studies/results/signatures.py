@@ -11,6 +11,7 @@ import pandas as pd
 from qaeval import __version__
 from qaeval.analysis import SEED
 from qaeval.models import Answer, MarkSource, Question, Study
+from qaeval.studies.marking import sample_facts
 from qaeval.studies.material import summaries
 
 
@@ -38,10 +39,16 @@ def of(study: Study, answers: pd.DataFrame, without_exclusions: bool = False) ->
     return Signature(
         _content(study, answers),
         answers["worker"].nunique(),
-        study.marking + ("+import" if imported else ""),
+        study.marking + ("+import" if imported else "") + _sample(study),
         "ignored" if without_exclusions else str(excluded),
         study.simulated,
     )
+
+
+def _sample(study: Study) -> str:
+    if (facts := sample_facts.of(study)) is None:
+        return ""
+    return f"|decisions:{facts.drawn}|sample-seed:{'+'.join(facts.seeds)}|grader:{' + '.join(facts.graders)}"
 
 
 def _content(study: Study, answers: pd.DataFrame) -> str:

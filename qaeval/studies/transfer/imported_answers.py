@@ -56,7 +56,7 @@ def written(
                 slots.fill_with_imported(study)
             if planned.new or planned.marked:
                 changes.note(study)
-            if study.marking == Study.Marking.ASSISTED:
+            if study.marking != Study.Marking.PEOPLE:
                 suggestions.request(study)
             yield planned.outcome
 

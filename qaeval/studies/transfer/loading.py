@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -15,11 +15,12 @@ from qaeval.formats.files.reading import Source
 from qaeval.formats.kinds import batches, records, samples
 from qaeval.formats.rows import Layout
 from qaeval.models import Document, Question, Study
-from qaeval.studies.core import access, jobs, pending
+from qaeval.studies.core import access, jobs, pending, roles
+from qaeval.studies.marking import offline
 from qaeval.studies.material import documents, plans, questions, summaries
 from qaeval.studies.material.outcome import Outcome
 
-KINDS = ("documents", "questions", "summaries", "answers")
+KINDS = ("documents", "questions", "summaries", "answers", "marks")
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Options:
             raise QaevalError("A mapping applies only to answers.")
         if self.mapping and self.columns:
             raise QaevalError("A batch's mapping names its columns, so choose none besides.")
+        if kind == "marks" and self.replace:
+            raise QaevalError("Marks are never replaced as a whole. A new mark takes the place of your earlier one.")
         if kind == "answers" and self.replace:
             raise QaevalError("Answers are never replaced. Clone the study to start without them.")
 
@@ -106,6 +109,8 @@ def written(slug: str, kind: str, source: Source, options: Options) -> Iterator[
             study = creation.study
         if kind == "answers":
             outcome = stack.enter_context(_answers().written(study, read, options.user, options.report))
+        elif kind == "marks":
+            outcome = stack.enter_context(offline.written(study, _signed(study, read, options), options.actor))
         else:
             outcome = stack.enter_context(
                 plans.written(study, partial(_plan, study, kind, read, options), options.actor)
@@ -122,9 +127,17 @@ def written(slug: str, kind: str, source: Source, options: Options) -> Iterator[
 def _check(study: Study, kind: str, read: Any, options: Options) -> Outcome:
     if options.typography:
         _configuration().differences(study, {"typography": options.typography})
+    if kind == "marks":
+        return offline.check(study, _signed(study, read, options), options.actor)
     plan = _answers().plan(study, read, options.user) if kind == "answers" else _plan(study, kind, read, options)
     outcome: Outcome = plan.outcome
     return outcome
+
+
+def _signed(study: Study, read: Any, options: Options) -> list[records.MarkRecord]:
+    """A marker can load marks only under their own name."""
+    own = options.user and roles.of(options.user, study) < roles.Role.COLLABORATOR
+    return [replace(record, marker="") for record in read] if own else list(read)
 
 
 def _plan(study: Study, kind: str, read: Any, options: Options) -> plans.Plan:
@@ -148,6 +161,8 @@ def _read(slug: str, kind: str, source: Source, options: Options, layout: Layout
         case "summaries":
             layout.order = partial(records.read_ids, options.order) if options.order else partial(_ids_in_order, slug)
             return records.read_summaries(source, options.system, options.column, layout)
+        case "marks":
+            return records.read_marks(source, layout)
         case _ if options.mapping:
             mapping, in_order = batches.parse_mapping(options.mapping), _questions_in_order(slug)
             return batches.read_batch(source, mapping, in_order.__getitem__, layout)

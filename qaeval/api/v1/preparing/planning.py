@@ -29,6 +29,7 @@ class PlanOptionSerializer(Serializer):
     detectable = Number(help_text="The smallest difference for one pair, from 0 to 1, at 80% power.")
     detectable_holm = Number(help_text="The same at the strictest step of Holm's correction over all pairs.")
     cost = Total()
+    people = IntegerField(help_text="The fewest who can do the tasks.")
 
 
 class PlanSerializer(Serializer):
@@ -36,6 +37,7 @@ class PlanSerializer(Serializer):
     pilot = CharField(source="pilot.slug", allow_null=True)
     basis = CharField()
     pricing = CharField()
+    advice = CharField(help_text="Whether more people or more documents would help.")
 
 
 class Plan(StudyRoute):

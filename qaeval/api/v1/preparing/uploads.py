@@ -84,7 +84,7 @@ class Uploads(StudyRoute):
 
     @operation(body=UploadSerializer, reply=OutcomeSerializer)
     def post(self, kind: str, file: Upload, **options: Any) -> Outcome:
-        """Load documents, questions, summaries or answers.
+        """Load documents, questions, summaries, answers or marks.
 
         If any row is wrong, nothing is loaded. Loading a file again makes no duplicates.
         """

@@ -7,6 +7,7 @@ from rest_framework.serializers import (
     BooleanField,
     CharField,
     ChoiceField,
+    DateTimeField,
     FloatField,
     IntegerField,
     ListField,
@@ -20,7 +21,9 @@ from qaeval.api.fields import Id, Input, Number
 from qaeval.api.v1.jobs import StartedSerializer
 from qaeval.models import AnswerGroup, Mark, Question, Study
 from qaeval.studies.core.roles import Role
-from qaeval.studies.marking import marking, marking_facts, standings, suggestions
+from qaeval.studies.lifecycle import sampling
+from qaeval.studies.marking import draws, marking, marking_facts, standings, suggestions
+from qaeval.studies.results import sample_worth
 
 
 class RoundSerializer(Serializer):
@@ -46,6 +49,44 @@ class MarkSerializer(Input, RoundSerializer):
 
 class SuggestSerializer(Input):
     afresh = BooleanField(default=False, help_text="For all answers, and not only for those that lack one.")
+    marking = ChoiceField(Study.Marking.values, required=False, help_text="Change the study's way of marking first.")
+    decisions = IntegerField(
+        required=False,
+        min_value=draws.FEWEST_DECISIONS,
+        max_value=draws.MOST_DECISIONS,
+        help_text="Draw a sample of this size in all. A larger number than before extends it.",
+    )
+    seed = IntegerField(required=False, min_value=0, max_value=draws.LARGEST_SEED, help_text="By default a random one.")
+
+
+class DrawSerializer(Serializer):
+    decisions = IntegerField(help_text="As asked for.")
+    seed = IntegerField()
+    seed_chosen = BooleanField()
+    actor = CharField()
+    made_at = DateTimeField()
+
+
+class OutlookSerializer(Serializer):
+    decisions = IntegerField()
+    margin = Number(help_text="95% of the time, a typical score is within this of what marking everything gives.")
+    wider = Number(help_text="By what share its interval is wider.")
+
+
+class SampleSerializer(Serializer):
+    groups = IntegerField(source="facts.groups", help_text="The distinct answers that had a chance.")
+    drawn = IntegerField(source="facts.drawn")
+    unmarked = IntegerField()
+    draws = DrawSerializer(source="facts.draws", many=True)
+    later_draws = IntegerField(source="facts.later_draws", help_text="For answers that came afterwards.")
+    graders = ListField(source="facts.graders", child=CharField())
+    kappa = Number(help_text="The grader's, with a person. Null until the sample is marked.")
+    moved = Number(source="worth.moved", default=None, help_text="How far the sample has moved a score, on average.")
+    outlooks = OutlookSerializer(source="worth.outlooks", many=True, default=list, help_text="So far, and with more.")
+
+
+class SampleReplySerializer(Serializer):
+    sample = SampleSerializer(allow_null=True)
 
 
 class SavingsSerializer(Serializer):
@@ -75,10 +116,13 @@ class MarkingSerializer(Serializer):
     groups = IntegerField(help_text="The distinct answers that are for people to mark in this round.")
     unmarked = IntegerField()
     unsuggested = IntegerField()
+    undrawn = IntegerField(help_text="With sampled marking, those that have had no chance of being drawn yet.")
     grader_note = CharField()
     savings = SavingsSerializer()
     audit = AuditSerializer(help_text="Of the grader's settled marks.")
-    agreement = AgreementSerializer(help_text="Between two markers.")
+    agreement = AgreementSerializer(
+        allow_null=True, help_text="Between two markers. Null while you are second-marking."
+    )
 
 
 class CardSerializer(Serializer):
@@ -88,7 +132,7 @@ class CardSerializer(Serializer):
     text = CharField()
     answers = IntegerField()
     mark = Number()
-    marked_by = CharField(help_text="Empty while it waits for this round's marker.")
+    marked_by = CharField(help_text="Empty while it waits for this round's marker, and `colleague` if it is hidden.")
     seen = IntegerField(help_text="Send it with your mark, so as not to replace one that you haven't seen.")
     suggestion = Number()
     confidence = Number()
@@ -123,7 +167,9 @@ class MarkingRoute(StudyRoute):
         return Question.objects.filter(document__study=self.study)
 
     def cards(self, question: Question | None, round: str) -> dict[str, Any]:
-        return {"question": question, "groups": marking.cards(question, round, self.actor) if question else []}
+        discreet = self.role == Role.MARKER or marking.is_second_marker(self.study, self.actor)
+        groups = marking.cards(question, round, self.actor, discreet=discreet) if question else []
+        return {"question": question, "groups": groups}
 
 
 class Marking(MarkingRoute):
@@ -178,11 +224,18 @@ class GroupMark(MarkingRoute):
         return self.cards(group.question, round)
 
 
+class Sample(MarkingRoute):
+    @operation(reply=SampleReplySerializer, needs=Role.MARKER)
+    def get(self) -> dict[str, Any]:
+        """What was drawn, what it has bought, and what 50 or 100 more decisions would buy."""
+        return {"sample": sample_worth.of(self.study)}
+
+
 class Suggest(StudyRoute):
     @operation(body=SuggestSerializer, reply=StartedSerializer, status=202)
-    def post(self, afresh: bool) -> dict[str, Any]:
-        """Have the grader suggest marks. Not for markers.
+    def post(self, **choices: Any) -> dict[str, Any]:
+        """Have the grader suggest marks, and draw or extend the sample. Not for markers.
 
-        They count as marks only where they are settled, and the study's `marking` is `assisted`.
+        With `assisted` marking the settled ones count as marks, and with `sample` those that weren't drawn.
         """
-        return {"jobs": [suggestions.request(self.study, afresh=afresh)]}
+        return {"jobs": [sampling.request(self.study, self.actor, **choices)]}

@@ -13,7 +13,8 @@ from qaeval import models
 from qaeval.models import Study
 
 FORMAT = "qaeval-study"
-VERSION = 1
+VERSION = 2
+"""It adds the `SAMPLE`. A study that has none is still written as version 1, for earlier releases to read."""
 MANIFEST = "manifest.json"
 SETTINGS = (
     *("name", "notes", "simulated", "launched_at", "workers_per_summary", "tasks_per_worker", "task_minutes"),
@@ -94,6 +95,20 @@ WORK = (
     ),
     Part("log", models.Event, "study", "text actor amendment created_at"),
 )
+SAMPLE = (
+    Part("draws", models.Draw, "study", "decisions seed seed_chosen actor made_at"),
+    Part(
+        "lots",
+        models.Lot,
+        "group__question__document__study",
+        "chance suggestion confidence grader",
+        {"group": "groups", "draw": "draws"},
+    ),
+)
+
+
+def work_in(version: int) -> tuple[Part, ...]:
+    return (*WORK, *SAMPLE) if version > 1 else WORK
 
 
 def _list_of(fits: Callable[[Any], bool]) -> Callable[[Any], bool]:

@@ -24,9 +24,10 @@ def packed(study: Study) -> IO[bytes]:
     file = tempfile.TemporaryFile()  # noqa: SIM115
     with sql.snapshot(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         study.refresh_from_db(from_queryset=Study.objects.all())
+        version = layout.VERSION if study.marking == Study.Marking.SAMPLE or study.draws.exists() else 1
         manifest = {
             "format": layout.FORMAT,
-            "version": layout.VERSION,
+            "version": version,
             "qaeval": __version__,
             "signature": Findings(study).signature,
             "slug": study.slug,
@@ -35,7 +36,7 @@ def packed(study: Study) -> IO[bytes]:
         }
         _write(archive, layout.MANIFEST, [_json(manifest, indent=2)])
         _write(archive, "scores.csv", exports.as_csv(study, "scores"))
-        for part in (*layout.MATERIAL, layout.WORKERS, *layout.WORK):
+        for part in (*layout.MATERIAL, layout.WORKERS, *layout.work_in(version)):
             names = [*part.fields.split(), *part.links]
             if part is layout.WORKERS and study.simulated:  # Their names hide nobody, and exports show them.
                 names.append("name")

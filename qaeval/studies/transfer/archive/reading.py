@@ -40,10 +40,10 @@ class Reader:
             self.manifest = _object(self.zip.open(layout.MANIFEST).read(_LONGEST_LINE))
         if self.manifest.get("format") != layout.FORMAT or not isinstance(self.manifest.get("study"), dict):
             raise FileError(name, "it is not a study archive.")
-        if self.manifest.get("version") != layout.VERSION:
+        if self.manifest.get("version") not in range(1, layout.VERSION + 1):
             raise FileError(
                 name,
-                f"its format is version {self.manifest.get('version')}, and this qaeval reads version "
+                f"its format is version {self.manifest.get('version')}, and this qaeval reads up to version "
                 f"{layout.VERSION}. Upgrade qaeval.",
             )
 

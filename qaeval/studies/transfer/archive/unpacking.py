@@ -79,7 +79,7 @@ def written(
 def _add_all(rows: "_Rows", owner: User | None, report: jobs.Report) -> list[str]:
     study, reader, warnings = rows.study, rows.reader, []
     rows.add_workers(owner)
-    rows.add([*layout.MATERIAL, *layout.WORK], report)
+    rows.add([*layout.MATERIAL, *layout.work_in(reader.manifest["version"])], report)
     answers = Answer.objects.of(study)
     if answers.exclude(question__document=F("assignment__document"), question=F("group__question")).exists():
         raise FileError(reader.name, "answers.jsonl: an answer's question is not that of its task and its group.")
