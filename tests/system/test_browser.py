@@ -176,8 +176,7 @@ def test_a_second_marker_and_the_graders_suggestions_by_keyboard(site, browser):
 
     server.login = ("second", "a long password")
     second = log_in(browser.new_context().new_page(), server)
-    for name in ("study", "Mark as second marker"):
-        press(second, name)
+    press(second, "study")
     expect(second.locator(".answer")).to_have_count(2)
     expect(second.locator(".hint, [aria-pressed=true]")).to_have_count(0)
     mark(second, "5", "0")
