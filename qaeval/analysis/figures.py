@@ -4,7 +4,10 @@ import base64
 import io
 import threading
 import warnings
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import chain, count
+from os.path import commonprefix
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -48,6 +51,39 @@ def data_url(svg: bytes) -> str:
 
 
 def label(text: str, longest: int = 32) -> str:
-    """A user's text on one short line, without characters that XML forbids."""
-    plain = " ".join("".join(c if c.isprintable() else " " for c in text).split())
-    return plain if len(plain) <= longest else plain[: longest - 1] + "…"
+    """A user's text on one short line. Its end is kept, since that is where related names tend to differ."""
+    plain = _plain(text)
+    if len(plain) <= longest:
+        return plain
+    if longest // 3 < len(last := plain.rpartition("/")[2]) <= longest - 2:
+        return f"…/{last}"
+    start = longest // 3
+    return f"{plain[:start]}…{plain[len(plain) - (longest - start - 1) :]}"
+
+
+def labels(texts: Iterable[str], longest: int = 32) -> list[str]:
+    """No two are the same. Texts that would be cut alike show where they differ, and failing that are numbered."""
+    plain = list(map(_plain, texts))
+    alike = defaultdict(set)
+    for text in plain:
+        alike[label(text, longest)].add(text)
+    found: list[str] = []
+    for text in plain:
+        short = label(text, longest)
+        if len(others := alike[short]) > 1 and len(text) > longest:
+            short = _from(text, len(commonprefix(list(others))), longest)  # noqa: RUF071 (not paths)
+        numbered = (short[: longest - len(f" ({n})")] + f" ({n})" for n in count(2))
+        found.append(next(each for each in chain([short], numbered) if each not in found))
+    return found
+
+
+def _from(text: str, place: int, longest: int) -> str:
+    """The stretch that begins a little before `place`."""
+    start = max(place - longest // 4, 0)
+    rest = "…" * bool(start) + text[start:]
+    return rest if len(rest) <= longest else rest[: longest - 1] + "…"
+
+
+def _plain(text: str) -> str:
+    """On one line, without characters that XML forbids."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())

@@ -30,6 +30,6 @@ def _draw(table: pd.DataFrame, figure: "Figure") -> None:
             axes.axvline(value, color=figures.OPPOSITE, linewidth=0.8, linestyle=":")
         axes.hlines(places, table[f"{measure}_low"], table[f"{measure}_high"], colours)
         axes.scatter(table[measure], places, 18, colours, zorder=3)
-        axes.set_yticks(places, [figures.label(name, 20) for name in table["objective"]])
+        axes.set_yticks(places, figures.labels(table["objective"], 24))
         axes.set(xlabel=_TITLES[measure], ylim=(max(len(table), 1) - 0.5, -0.5))
         axes.locator_params(axis="x", nbins=4)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from qaeval.analysis.baselines import is_reference
-from qaeval.analysis.figures import INK, MUTED, label
+from qaeval.analysis.figures import INK, MUTED, labels
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,7 +23,7 @@ def intervals(figure: "Figure", scores: pd.DataFrame) -> None:
         axes.plot([100 * row["ci_low"], 100 * row["ci_high"]], [place, place], color=_colour(row["system"]))
         axes.plot(100 * row["score"], place, "o", color=_colour(row["system"]), clip_on=False)
         axes.annotate(row["group"], (1.02, place), xycoords=("axes fraction", "data"), va="center", color=MUTED)
-    axes.set_yticks(range(len(scores)), list(map(label, scores["system"])))
+    axes.set_yticks(range(len(scores)), labels(scores["system"]))
     axes.set(xlim=(0, 100), ylim=(max(len(scores), 1) - 0.5, -0.5), xlabel="Score (%), 95% interval and rank group")
     axes.grid(axis="x", color="#e5e7eb")
 
@@ -31,13 +31,14 @@ def intervals(figure: "Figure", scores: pd.DataFrame) -> None:
 def against_length(figure: "Figure", scores: pd.DataFrame) -> None:
     """Points are numbered by rank, since names beside them would overlap."""
     axes = _axes(figure, _WIDTH, max(1.0 + 0.34 * len(scores), 2.4))
+    names = labels(scores["system"], 24)
     for place, row in enumerate(scores.to_dict("records"), 1):
         if pd.notna(row["words"]) and pd.notna(row["score"]):
             at, colour = (row["words"], 100 * row["score"]), _colour(row["system"])
             axes.plot([at[0]] * 2, [100 * row["ci_low"], 100 * row["ci_high"]], color=colour, linewidth=0.7)
             axes.plot(*at, "o", color=colour, markersize=11, clip_on=False, zorder=3 + place)
             axes.annotate(str(place), at, color="white", fontsize=7, ha="center", va="center", zorder=3.5 + place)
-            axes.plot([], [], " ", label=f"{place}  {label(row['system'], 24)}")
+            axes.plot([], [], " ", label=f"{place}  {names[place - 1]}")
     axes.margins(x=0.12)
     axes.set(ylim=(0, 100), xlabel="Mean length in words", ylabel="Score (%)")
     if axes.lines:
@@ -56,7 +57,7 @@ def pairwise(figure: "Figure", scores: pd.DataFrame, comparisons: pd.DataFrame) 
     edges = np.arange(size + 1) - 0.5
     axes.pcolormesh(edges, edges, shades, cmap="PuOr", vmin=-3.2, vmax=3.2, edgecolors="white")
     _name_columns(axes, list(place))
-    axes.set_yticks(range(len(place)), list(map(label, place)))
+    axes.set_yticks(range(len(place)), labels(place))
     axes.set_title("Row less column, in points. * Holm p < 0.05", fontsize=8, loc="right")
 
 
@@ -75,7 +76,7 @@ def heat_map(figure: "Figure", scores: pd.DataFrame, document_scores: pd.DataFra
     if not named:
         axes.set(yticks=[], ylabel=f"{len(grid):,} documents, easiest first")
         return
-    axes.set_yticks(range(len(grid)), [label(key, 18) for key in grid.index])
+    axes.set_yticks(range(len(grid)), labels(grid.index, 18))
     for (y, x), score in np.ndenumerate(grid.to_numpy()):
         if not np.isnan(score):
             axes.text(x, y, f"{score:.0f}", ha="center", va="center", size=7, color="white" if score > 60 else "black")
@@ -87,7 +88,7 @@ def _axes(figure: "Figure", width: float, height: float) -> "Axes":
 
 
 def _name_columns(axes: "Axes", names: list[str]) -> None:
-    axes.set_xticks(range(len(names)), list(map(label, names)), rotation=40, ha="right", rotation_mode="anchor")
+    axes.set_xticks(range(len(names)), labels(names), rotation=40, ha="right", rotation_mode="anchor")
     axes.invert_yaxis()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
