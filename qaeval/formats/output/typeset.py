@@ -5,7 +5,14 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from qaeval.formats.output import fitting, wrapping
+
+_MINUS = "\N{MINUS SIGN}"
+_MAY_BREAK = r"\allowbreak{}"
+_MOST_WAITING = 10
+"""LaTeX stops if too many floats wait for a page."""
 _LATEX = {
+    _MINUS: "$-$",
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
@@ -35,6 +42,8 @@ class Sheet:
     text_columns: int = 1
     """The first so many are aligned left, and the others right."""
     notes: Sequence[str] = field(default_factory=list)
+    is_grid: bool = False
+    """The other columns have users' names over them. Where those don't fit, they get numbers and a key."""
 
 
 def markdown(sheet: Sheet, signature: str) -> Iterator[str]:
@@ -52,20 +61,24 @@ def markdown(sheet: Sheet, signature: str) -> Iterator[str]:
 
 
 def latex(sheet: Sheet, signature: str) -> Iterator[str]:
-    def line(cells: Iterable[str]) -> str:
-        # A minus sign is not a hyphen.
-        return " & ".join(re.sub(r"^-(?=\d+\.\d+$)", "$-$", latex_text(cell)) for cell in cells) + " \\\\\n"
-
-    alignment = "l" * sheet.text_columns + "r" * (len(sheet.columns) - sheet.text_columns)
+    """A `table` if it fits one column of a two-column paper, or else a `table*`. One too large comes in parts."""
+    columns, key = _columns(sheet)
+    signature = _one_line(signature)
+    parts = fitting.parts(columns, _one_line(" ".join([key, *sheet.notes])), signature)
     yield f"% Needs \\usepackage{{booktabs}}\n% {signature}\n"
-    yield f"\\begin{{table}}\n\\centering\\small\n\\begin{{tabular}}{{{alignment}}}\n\\toprule\n"
-    yield line(sheet.columns) + "\\midrule\n"
-    for row in sheet.rows:
-        yield line(cell.text for cell in row)
-    yield "\\bottomrule\n\\end{tabular}\n"
-    yield f"\\caption{{{latex_text(' '.join([sheet.title + '.', *sheet.notes]))}}}\n"
-    breakable = latex_text(signature).replace(_LATEX["|"], _LATEX["|"] + r"\allowbreak{}")
-    yield f"{{\\scriptsize\\ttfamily {breakable}\\par}}\n\\end{{table}}\n"
+    for number, part in enumerate(parts, 1):
+        kind = "table" if part.width == fitting.COLUMN else "table*"
+        which = f" (part {number} of {len(parts)})" if len(parts) > 1 else ""
+        yield f"\\begin{{{kind}}}\n\\centering\\footnotesize\\frenchspacing\n"
+        if part.columns:
+            yield from _tabular(part)
+        yield f"\\caption{{{latex_text(sheet.title)}{which}.}}\n\\raggedright\n"
+        if part.notes:
+            yield f"{_breakable(part.notes, part.width)}\\par\n"
+        yield f"{{\\scriptsize\\ttfamily {_breakable(signature, part.width, wrapping.typewriter)}\\par}}\n"
+        yield f"\\end{{{kind}}}\n"
+        if number % _MOST_WAITING == 0:
+            yield "\\clearpage\n"
 
 
 def markdown_text(text: str) -> str:
@@ -75,6 +88,66 @@ def markdown_text(text: str) -> str:
 def latex_text(text: str) -> str:
     escaped = "".join(_LATEX.get(character, character) for character in _one_line(text))
     return re.sub("-(?=-)", "-{}", escaped)
+
+
+def _columns(sheet: Sheet) -> tuple[list[fitting.Column], str]:
+    """And the key to the columns, if they had to be numbered."""
+    rows, first = [[_one_line(cell.text) for cell in row] for row in sheet.rows], sheet.text_columns
+
+    def column(place: int, heading: str) -> fitting.Column:
+        cells = [row[place] for row in rows]
+        if place >= first:
+            cells = [re.sub(r"(?<!\S)-(?=\d)", _MINUS, cell) for cell in cells]
+        return fitting.column(_one_line(heading), cells, place < first)
+
+    columns = [column(place, heading) for place, heading in enumerate(sheet.columns)]
+    if not sheet.is_grid or (fitting.fit(columns, fitting.PAGE) and not any(each.wraps for each in columns[first:])):
+        return columns, ""
+    names = dict(enumerate(sheet.columns[first:], 1))
+    key = f"Columns: {'; '.join(f'({number}) {name}' for number, name in names.items())}."
+    return [*columns[:first], *(column(first + number - 1, f"({number})") for number in names)], key
+
+
+def _tabular(part: fitting.Part) -> Iterator[str]:
+    columns = part.columns
+    starred = [not each.is_text and any(cell.endswith("*") for cell in each.cells) for each in columns]
+
+    def cell(text: str, column: fitting.Column, has_stars: bool) -> str:
+        if column.wraps:
+            return ("\\raggedright " if column.is_text else "\\raggedleft ") + _breakable(text, column.room)
+        # Digits stay under each other, with or without a star.
+        return latex_text(text) + "\\phantom{*}" * (has_stars and bool(text) and not text.endswith("*"))
+
+    def line(texts: Sequence[str]) -> str:
+        # In a ragged cell, \\ would end the line and not the row.
+        return " & ".join(map(cell, texts, columns, starred)) + (
+            " \\tabularnewline\n" if columns[-1].wraps else " \\\\\n"
+        )
+
+    # The columns that wrap share what the others leave of the paper's real width, up to what they can fill.
+    fixed = sum(each.natural for each in columns if not each.wraps) + part.gap * (len(columns) - 1)
+    shared = sum(each.room for each in columns if each.wraps)
+
+    def alignment(column: fitting.Column) -> str:
+        if column.wraps:
+            return f"p{{\\dimexpr(\\linewidth-{fixed:.2f}em)*{int(1000 * column.room / shared)}/1000\\relax}}"
+        return "l" if column.is_text else "r"
+
+    yield f"\\setlength{{\\tabcolsep}}{{{part.gap / 2:g}em}}\n"
+    if shared:
+        most = min(fixed + shared * max(each.natural / each.room for each in columns if each.wraps), 2 * fitting.PAGE)
+        yield f"\\ifdim\\linewidth>{most:.1f}em \\setlength{{\\linewidth}}{{{most:.1f}em}}\\fi\n"
+    yield f"\\begin{{tabular}}{{@{{}}{''.join(map(alignment, columns))}@{{}}}}\n\\toprule\n"
+    yield from map(line, filter(any, zip(*(each.heading for each in columns), strict=True)))
+    yield "\\midrule\n"
+    yield from map(line, part.rows)
+    yield "\\bottomrule\n\\end{tabular}\n"
+
+
+def _breakable(text: str, room: float, measure: wrapping.Measure = wrapping.roman) -> str:
+    pieces = wrapping.pieces(text, room, measure)
+    ended = (latex_text(piece) + (" " if piece.endswith(" ") else _MAY_BREAK) for piece in pieces)
+    return "".join(ended).removesuffix(_MAY_BREAK)
 
 
 def _one_line(text: str) -> str:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from operator import attrgetter
 
 from django.db.models import Count, F, Q
@@ -17,12 +18,10 @@ from qaeval.models import Answer, Assignment, Mark, Question, Study
 from qaeval.studies.crowd import signals
 from qaeval.studies.marking import grouping
 from qaeval.studies.material import presentation, summaries
-from qaeval.studies.publishing import score_tables, sheets
+from qaeval.studies.publishing import paper_sheets, score_tables
 from qaeval.studies.results.findings import Findings
 from summarizers.rouge import METRICS
 from summarizers.text import split_sentences
-
-_SAID_IN_THE_CAPTION = ("provisional", "notes", "signature", "simulated")
 
 
 @dataclass(frozen=True)
@@ -78,14 +77,18 @@ def as_csv(study: Study, name: str, view: View | None = None) -> Iterator[str]:
 
 
 def as_text(study: Study, name: str, format: str = "csv", view: View | None = None) -> Iterator[str]:
-    """Markdown and LaTeX are for a paper: scores are in per cent and rounded, and the caveats are the caption."""
+    """Markdown and LaTeX are for a paper: scores are in per cent and rounded, and the caveats are under each table."""
     if format not in FORMATS:
         raise QaevalError(f"There is no format called {format!r}. Choose from: {', '.join(FORMATS)}.")
     if (write := FORMATS[format].write) is None:
         return as_csv(study, name, view)
     found = (view or View()).findings(study)
-    sheet = sheets.SHEETS[name](found) if name in sheets.SHEETS else _as_sheet(table(study, name, view), name)
-    return write(replace(sheet, notes=[*sheet.notes, *found.caveats]), found.signature)
+    if name in FROM_MARKS:
+        shown = paper_sheets.of(found, name, narrow=format == "latex")
+    else:
+        shown = [_as_sheet(table(study, name, view), name)]
+    first, *others = (write(replace(sheet, notes=[*sheet.notes, *found.caveats]), found.signature) for sheet in shown)
+    return chain(first, *(chain(["\n"], lines) for lines in others))
 
 
 def file_name(study: Study, name: str, view: View | None = None, extension: str = "csv") -> str:
@@ -95,9 +98,10 @@ def file_name(study: Study, name: str, view: View | None = None, extension: str 
 
 
 def _as_sheet(built: Table, name: str) -> typeset.Sheet:
-    kept = [place for place, column in enumerate(built.columns) if column not in _SAID_IN_THE_CAPTION]
-    rows = ([typeset.Cell(_shown(row[place])) for place in kept] for row in built.rows)
-    return typeset.Sheet(TABLES[name].description, [built.columns[place] for place in kept], rows, len(kept))
+    """Without the last column, `simulated`, which the caveats say."""
+    columns = built.columns[:-1]
+    rows = ([typeset.Cell(_shown(value)) for value in values] for *values, _ in built.rows)
+    return typeset.Sheet(TABLES[name].description, columns, rows, len(columns))
 
 
 def _shown(value: object) -> str:

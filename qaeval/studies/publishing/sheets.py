@@ -1,5 +1,6 @@
 """A study's findings as tables for people: on the results page, in the report, and in Markdown and LaTeX."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -10,6 +11,8 @@ from qaeval.studies.results.findings import Findings
 from summarizers.rouge import METRICS
 
 MEASURE_NAMES = {"words": "Words", "rouge1": "R-1", "rouge2": "R-2", "rougeLsum": "R-L"}
+ABOUT_ROUGE = "R-1, R-2 and R-L are ROUGE F1."
+ABOUT_INTERVALS = "Differences are in points, and their intervals are not corrected."
 _NONE = "–"
 _TESTS = (
     "Tests are paired, allow for documents and workers, and use only the questions that are scored for both systems. "
@@ -47,7 +50,8 @@ def scores(found: Findings) -> Sheet:
         rows.append([cells[column] for column in columns])
     notes = [
         "The score is the mean mark in per cent, with an interval that allows for documents and workers.",
-        "Systems that share a letter don't differ significantly (Holm, 5%). R-1, R-2 and R-L are ROUGE F1.",
+        "Systems that share a letter don't differ significantly (Holm, 5%).",
+        ABOUT_ROUGE,
     ]
     return Sheet("Scores", columns, rows, notes=[*notes, *_messages(table)])
 
@@ -59,7 +63,7 @@ def comparisons(found: Findings) -> Sheet:
         both = {"system": [row["system_a"], row["system_b"]]}
         rows.append([Cell(row["system_a"]), Cell(row["system_b"]), *(Cell(text, both) for text in texts)])
     columns = ["System A", "System B", "A - B", "95% interval", "p", "p (Holm)"]
-    notes = [_TESTS, "Differences are in points, and their intervals are not corrected.", *_messages(found.comparisons)]
+    notes = [_TESTS, ABOUT_INTERVALS, *_messages(found.comparisons)]
     return Sheet("Comparisons", columns, rows, 2, notes)
 
 
@@ -90,7 +94,22 @@ def heat_map(found: Findings, documents: Sequence[str]) -> Sheet:
         for row in _records(table[table["document"].isin(documents) & table["score"].notna()])
     }
     rows = [[Cell(key, {"document": key}), *(cells.get((key, n), Cell(_NONE)) for n in names)] for key in documents]
-    return Sheet("Documents by systems", ["Document", *names], rows, notes=["Each summary's score, in per cent."])
+    notes = ["Each summary's score, in per cent."]
+    return Sheet("Documents by systems", ["Document", *names], rows, notes=notes, is_grid=True)
+
+
+def question_scores(found: Findings) -> Sheet:
+    names, table = list(found.scores["system"]), found.question_scores
+    repeats = table.groupby(["document", "question", "system"]).cumcount()  # Two questions may read the same.
+    by_question: dict[tuple[str, str, int], dict[str, str]] = defaultdict(dict)
+    for row, repeat in zip(_records(table), repeats, strict=True):
+        by_question[row["document"], row["question"], repeat][row["system"]] = percent(row["score"], 0)
+    rows = [
+        [Cell(document), Cell(question), *(Cell(texts.get(name, _NONE)) for name in names)]
+        for (document, question, _), texts in by_question.items()
+    ]
+    notes = ["Each question's mean mark, in per cent."]
+    return Sheet("Questions by systems", ["Document", "Question", *names], rows, 2, notes, is_grid=True)
 
 
 def source_scores(found: Findings) -> Sheet:

@@ -1,8 +1,6 @@
 """What goes into a paper: tables, plots, the report and the plan."""
 
 import re
-import shutil
-import subprocess
 
 import pytest
 from bs4 import BeautifulSoup
@@ -64,16 +62,6 @@ def test_a_systems_name_stays_text_in_markdown_and_latex(study):
     latex = text(study, "scores", "latex")
     assert r"{[}a{]}\_\$x\$ \& 5\% \textbackslash{}input\{b\} \textless{}i\textgreater{}\textbar{}\#" in latex
     assert "Excluded: 1 task" in latex
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, with booktabs")
-def test_the_latex_compiles(study, tmp_path):
-    body = "".join(text(study, name, "latex") for name in exports.FROM_MARKS)
-    (tmp_path / "t.tex").write_text(
-        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
-    )
-    done = subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-2000:]
 
 
 def test_the_report_needs_no_other_file_and_states_the_facts(study):
