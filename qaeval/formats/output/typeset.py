@@ -1,5 +1,6 @@
 """Tables for people to read, and their Markdown and LaTeX."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -72,7 +73,7 @@ def latex(sheet: Sheet, signature: str) -> Iterator[str]:
         yield f"\\begin{{{kind}}}\n\\centering\\footnotesize\\frenchspacing\n"
         if part.columns:
             yield from _tabular(part)
-        yield f"\\caption{{{latex_text(sheet.title)}{which}.}}\n\\raggedright\n"
+        yield f"\\caption{{{latex_text(sheet.title)}{which}.}}\n\\smallskip\\raggedright\n"
         if part.notes:
             yield f"{_breakable(part.notes, part.width)}\\par\n"
         yield f"{{\\scriptsize\\ttfamily {_breakable(signature, part.width, wrapping.typewriter)}\\par}}\n"
@@ -113,16 +114,18 @@ def _tabular(part: fitting.Part) -> Iterator[str]:
     starred = [not each.is_text and any(cell.endswith("*") for cell in each.cells) for each in columns]
 
     def cell(text: str, column: fitting.Column, has_stars: bool) -> str:
-        if column.wraps:
-            return ("\\raggedright " if column.is_text else "\\raggedleft ") + _breakable(text, column.room)
+        if column.wraps and not column.is_text:
+            return f"\\raggedleft {_breakable(text, column.room)}"
+        if column.wraps and wrapping.roman(text) > column.room:
+            return f"\\raggedright {_breakable(text, column.room)}"
         # Digits stay under each other, with or without a star.
         return latex_text(text) + "\\phantom{*}" * (has_stars and bool(text) and not text.endswith("*"))
 
+    # In a ragged cell, \\ would end the line and not the row.
+    ending = "\\tabularnewline" if columns[-1].wraps else "\\\\"
+
     def line(texts: Sequence[str]) -> str:
-        # In a ragged cell, \\ would end the line and not the row.
-        return " & ".join(map(cell, texts, columns, starred)) + (
-            " \\tabularnewline\n" if columns[-1].wraps else " \\\\\n"
-        )
+        return f"{' & '.join(map(cell, texts, columns, starred))} {ending}\n"
 
     # The columns that wrap share what the others leave of the paper's real width, up to what they can fill.
     fixed = sum(each.natural for each in columns if not each.wraps) + part.gap * (len(columns) - 1)
@@ -130,7 +133,8 @@ def _tabular(part: fitting.Part) -> Iterator[str]:
 
     def alignment(column: fitting.Column) -> str:
         if column.wraps:
-            return f"p{{\\dimexpr(\\linewidth-{fixed:.2f}em)*{int(1000 * column.room / shared)}/1000\\relax}}"
+            share = f"{math.floor(1000 * column.room / shared) / 1000}" if column.room < shared else ""
+            return f"p{{{share}\\dimexpr\\linewidth-{fixed:.2f}em\\relax}}"
         return "l" if column.is_text else "r"
 
     yield f"\\setlength{{\\tabcolsep}}{{{part.gap / 2:g}em}}\n"
