@@ -29,6 +29,8 @@ class Column:
     """Its two lines, of which the first may be empty."""
     cells: Sequence[str]
     is_text: bool
+    has_stars: bool
+    """Then every number leaves room for a star, so that digits stay under each other."""
     natural: float
     """Its width if nothing wraps."""
     room: float
@@ -52,10 +54,13 @@ class Part:
 
 def column(heading: str, cells: Sequence[str], is_text: bool) -> Column:
     """At the narrowest that still reads well. Numbers never wrap, and a longer text keeps more room."""
-    widest = max(map(wrapping.roman, set(cells)), default=0)
+    has_stars = not is_text and any(cell.endswith("*") for cell in cells)
+    widest = max(
+        (wrapping.roman(cell.removesuffix("*") + "*" if has_stars else cell) for cell in set(cells)), default=0
+    )
     stacked = _stacked(heading, widest)
     natural = max(widest, *map(wrapping.roman, stacked))
-    return Column(stacked, cells, is_text, natural, min(natural, max(7, 2 * math.sqrt(natural)), 12))
+    return Column(stacked, cells, is_text, has_stars, natural, min(natural, max(7, 2 * math.sqrt(natural)), 12))
 
 
 def fit(columns: Sequence[Column], width: float) -> bool:

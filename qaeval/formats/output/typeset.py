@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 
 from qaeval.formats.output import fitting, wrapping
 
@@ -111,21 +112,20 @@ def _columns(sheet: Sheet) -> tuple[list[fitting.Column], str]:
 
 def _tabular(part: fitting.Part) -> Iterator[str]:
     columns = part.columns
-    starred = [not each.is_text and any(cell.endswith("*") for cell in each.cells) for each in columns]
 
-    def cell(text: str, column: fitting.Column, has_stars: bool) -> str:
+    def cell(text: str, column: fitting.Column, in_body: bool) -> str:
         if column.wraps and not column.is_text:
             return f"\\raggedleft {_breakable(text, column.room)}"
         if column.wraps and wrapping.roman(text) > column.room:
             return f"\\raggedright {_breakable(text, column.room)}"
-        # Digits stay under each other, with or without a star.
-        return latex_text(text) + "\\phantom{*}" * (has_stars and bool(text) and not text.endswith("*"))
+        lacks_star = in_body and column.has_stars and text and not text.endswith("*")
+        return latex_text(text) + ("\\phantom{*}" if lacks_star else "")
 
     # In a ragged cell, \\ would end the line and not the row.
     ending = "\\tabularnewline" if columns[-1].wraps else "\\\\"
 
-    def line(texts: Sequence[str]) -> str:
-        return f"{' & '.join(map(cell, texts, columns, starred))} {ending}\n"
+    def line(texts: Sequence[str], in_body: bool = True) -> str:
+        return f"{' & '.join(map(cell, texts, columns, repeat(in_body)))} {ending}\n"
 
     # The columns that wrap share what the others leave of the paper's real width, up to what they can fill.
     fixed = sum(each.natural for each in columns if not each.wraps) + part.gap * (len(columns) - 1)
@@ -142,7 +142,8 @@ def _tabular(part: fitting.Part) -> Iterator[str]:
         most = min(fixed + shared * max(each.natural / each.room for each in columns if each.wraps), 2 * fitting.PAGE)
         yield f"\\ifdim\\linewidth>{most:.1f}em \\setlength{{\\linewidth}}{{{most:.1f}em}}\\fi\n"
     yield f"\\begin{{tabular}}{{@{{}}{''.join(map(alignment, columns))}@{{}}}}\n\\toprule\n"
-    yield from map(line, filter(any, zip(*(each.heading for each in columns), strict=True)))
+    headings = zip(*(each.heading for each in columns), strict=True)
+    yield from (line(texts, in_body=False) for texts in headings if any(texts))
     yield "\\midrule\n"
     yield from map(line, part.rows)
     yield "\\bottomrule\n\\end{tabular}\n"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 Measure = Callable[[str], float]
 
-# Computer Modern's, rounded up. It is wider than the Times that most journals use.
+# Computer Modern's, rounded up to allow for kerning. It is wider than the Times that most journals use.
 _WIDTHS = {
     character: ems
     for characters, ems in {
@@ -13,8 +13,10 @@ _WIDTHS = {
         " -fj": 0.34,
         "rst()I": 0.4,
         "cez": 0.45,
-        '0123456789ago*/"$\\{}_^~`–': 0.5,
-        "bdhknpquvxyJS": 0.56,
+        '0123456789ag*/"$\\{}_^~`–': 0.5,
+        "koqvxyJ": 0.53,
+        "dhnuS": 0.56,
+        "bp": 0.59,
         "?BEFLPZ": 0.71,
         "wACDGHKNOQRTUVXY&+<=>@−": 0.79,
         "m#%": 0.84,

@@ -111,9 +111,9 @@ def test_provisional_scores_keep_their_bounds_and_take_the_pages_width(tmp_path)
 @pytest.mark.parametrize("paper", PAPERS)
 def test_the_longest_names_and_notes_fit(paper, tmp_path):
     names = [f"{number}{filling * 200}"[:200] for number, filling in enumerate([*"Wm.i_%-1É ", AWKWARD, "A. "])]
-    numbers = [Cell("-100.0*")] * len(names)
-    grid = Sheet("Grid", ["System", *names], [[Cell(name), *numbers] for name in names], notes=names * 3, is_grid=True)
-    lengths = [Sheet("List", ["A", "B"], [[Cell("1"), Cell("2")]] * rows, notes=["A note."]) for rows in (38, 39, 2500)]
+    rows = [[Cell(name), *[Cell("-100.0" if place else "1.0*")] * len(names)] for place, name in enumerate(names)]
+    grid = Sheet("Grid", ["System", *names], rows, notes=names * 3, is_grid=True)
+    lengths = [Sheet("List", ["A", "B"], [[Cell("1"), Cell("2")]] * n, notes=["A note."]) for n in (38, 39, 2500)]
     latex = ["".join(typeset.latex(sheet, SIGNATURE + "f" * 200)) for sheet in (grid, *lengths)]
     assert_fits(latex, paper, tmp_path)
 
