@@ -94,7 +94,7 @@ def heat_map(found: Findings, documents: Sequence[str]) -> Sheet:
         for row in _records(table[table["document"].isin(documents) & table["score"].notna()])
     }
     rows = [[Cell(key, {"document": key}), *(cells.get((key, n), Cell(_NONE)) for n in names)] for key in documents]
-    notes = ["Each summary's score, in per cent."]
+    notes = ["Each summary's score, in per cent.", *_on_grader(found)]
     return Sheet("Documents by systems", ["Document", *names], rows, notes=notes, is_grid=True)
 
 
@@ -108,7 +108,7 @@ def question_scores(found: Findings) -> Sheet:
         [Cell(document), Cell(question), *(Cell(texts.get(name, _NONE)) for name in names)]
         for (document, question, _), texts in by_question.items()
     ]
-    notes = ["Each question's mean mark, in per cent."]
+    notes = ["Each question's mean mark, in per cent.", *_on_grader(found)]
     return Sheet("Questions by systems", ["Document", "Question", *names], rows, 2, notes, is_grid=True)
 
 
@@ -134,6 +134,7 @@ def correlations(found: Findings) -> Sheet:
     notes = [
         "Pearson and Spearman are over the systems' means, and say little with few systems.",
         "The last column is Pearson's over single summaries, with each document's mean taken off.",
+        *_on_grader(found, "That column rests"),
         _references(found),
         *_messages(found.correlations),
     ]
@@ -155,6 +156,7 @@ def reliability(found: Findings) -> Sheet:
         "Alpha is between the workers on one summary.",
         "Split-half is the mean Spearman correlation between the rankings from two random halves of the documents.",
         _references(found, "For split-half, "),
+        *_on_grader(found, "Both rest"),
         *_messages(found.reliability),
     ]
     return Sheet("Reliability", ["Measure", "Value", "Over"], rows, notes=notes)
@@ -176,6 +178,7 @@ def extreme_questions(found: Findings, most: int | None = None) -> Sheet:
     ]
     if len(rows) < len(table):
         notes.append(f"These are the first {len(rows)} of {len(table):,}.")
+    notes += _on_grader(found, "This list rests")
     columns = ["Question", "Gold answer", "Right", "Answers"]
     return Sheet("Questions that nobody or everybody got right", columns, rows, 3, notes)
 
@@ -209,6 +212,10 @@ def _p(value: float) -> str:
 
 def _references(found: Findings, opening: str = "Here ") -> str:
     return f"{opening}gold, the oracles and no-summary are {'included' if found.with_references else 'left out'}."
+
+
+def _on_grader(found: Findings, opening: str = "These rest") -> list[str]:
+    return [f"{opening} on the grader's marks, uncorrected."] * found.rests_on_grader
 
 
 def _messages(table: pd.DataFrame) -> list[str]:

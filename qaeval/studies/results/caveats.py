@@ -15,7 +15,6 @@ from qaeval.studies.material import summaries
 from qaeval.studies.material.questions import MODEL_WRITTEN
 
 SIMULATED = "Simulated: a program gave these answers and marks, so they say nothing about human readers."
-ON_GRADER = "This rests on the grader's marks, which the sample doesn't correct here."
 ANONYMOUS = "Some workers were anonymous, so one person may have read two summaries of a document."
 
 

@@ -28,7 +28,9 @@ def mark_what_waits(study):
 def test_suggestions_the_audit_and_a_sample(monkeypatch):
     monkeypatch.setenv("QAEVAL_GRADER", os.environ["QAEVAL_TEST_GRADER"])
     rows = [
-        answer_row(f"{system} {number} {text}", text, document=f"d{number}", system=system, question="What colour is it?")
+        answer_row(
+            f"{system} {number} {text}", text, document=f"d{number}", system=system, question="What colour is it?"
+        )
         for number in range(6)
         for system in SYSTEMS[:2]
         for text in ANSWERS[system]
