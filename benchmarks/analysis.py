@@ -1,11 +1,14 @@
 """The score table and its tests for a large study, through the real commands."""
 
+import io
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.common import print_table
 from benchmarks.invented_answers import World
@@ -35,11 +38,27 @@ def run(data: Path, documents: int | None) -> None:
             name: watch([*program, "export", "large", name], environment)
             for name in (_BASELINE, "scores", "comparisons")
         }
+        _sample(files, Path(folder), program, environment | {"QAEVAL_GRADER": "rules"})
+        found["scores, with a sample"] = watch([*program, "export", "sampled", "scores"], environment)
     print(f"{len(keys):,} documents x 10 systems x 5 workers: {len(answers):,} answers, on SQLite.\n")
     print_table(
         ["`qaeval export`", "Seconds, start-up included", "Against the baseline", "Peak MB"],
         (
-            [f"`{name}`", f"{seconds:.1f}", f"{seconds / found[_BASELINE][0]:.2f}", f"{peak / 1024:.0f}"]
+            [name, f"{seconds:.1f}", f"{seconds / found[_BASELINE][0]:.2f}", f"{peak / 1024:.0f}"]
             for name, (seconds, peak) in found.items()
         ),
     )
+
+
+def _sample(files: dict[str, pd.DataFrame], folder: Path, program: list[str], environment: dict[str, str]) -> None:
+    """The same study with half of its answers distinct, and a sample of them marked."""
+    answers = files["answers"]
+    wording = np.random.default_rng(0).integers(15, size=len(answers)).astype(str)
+    answers.assign(answer="a " + answers["answer"] + " b " + wording, mark=None).to_csv(folder / "answers.csv")
+    for kind in files:
+        watch([*program, "load", "sampled", kind, str(folder / f"{kind}.csv")], environment)
+    watch([*program, "suggest", "sampled", "--decisions", str(len(answers) // 20)], environment)
+    queue = subprocess.run([*program, "export", "sampled", "to-mark"], env=environment, capture_output=True, check=True)
+    marks = pd.read_csv(io.BytesIO(queue.stdout))
+    marks.assign(mark=marks["answer"].str.split().str[1]).to_csv(folder / "marks.csv", index=False)
+    watch([*program, "load", "sampled", "marks", str(folder / "marks.csv")], environment)

@@ -1,5 +1,7 @@
 """How long one study's workers wait while a researcher works on another, through the real server."""
 
+import csv
+import io
 import itertools
 import json
 import random
@@ -77,19 +79,19 @@ class _Researcher:
     def call(self, method: str, path: str, **options: Any) -> httpx.Response:
         return self.api.request(method, path, **options).raise_for_status()
 
-    def upload(self, route: str, rows: list[dict[str, object]]) -> Callable[[], None]:
-        file = {"file": ("answers.jsonl", "\n".join(map(json.dumps, rows)).encode())}
+    def upload(
+        self, route: str, rows: list[dict[str, object]], study: str = "large", kind: str = "answers"
+    ) -> Callable[[], None]:
+        file = {"file": (f"{kind}.jsonl", "\n".join(map(json.dumps, rows)).encode())}
+        return lambda: self.finish(f"studies/{study}/uploads/{route}/", data={"kind": kind}, files=file)
 
-        def send() -> None:
-            sent = self.call("POST", f"studies/large/uploads/{route}/", data={"kind": "answers"}, files=file)
-            while (
-                sent.status_code == 202 and not (job := self.call("GET", sent.headers["Location"]).json())["finished"]
-            ):
-                time.sleep(1)
-            if sent.status_code == 202 and job["error"]:
-                raise RuntimeError(job["error"])
-
-        return send
+    def finish(self, path: str, **options: Any) -> None:
+        """Post, and wait for the job if that starts one."""
+        sent = self.call("POST", path, **options)
+        while sent.status_code == 202 and not (job := self.call("GET", sent.headers["Location"]).json())["finished"]:
+            time.sleep(1)
+        if sent.status_code == 202 and job["error"]:
+            raise RuntimeError(job["error"])
 
     def actions(self, documents: int, systems: int) -> Iterator[tuple[str, Callable[[], object]]]:
         rows, archive = load_material.collected(documents, systems, marked=1), self.site.folder / "large.zip"
@@ -98,6 +100,15 @@ class _Researcher:
         yield "Load them", self.upload("jobs", rows)
         yield "Load other marks for all", self.upload("jobs", [row | {"mark": float(not row["mark"])} for row in rows])
         yield "Clone", lambda: self.call("POST", "studies/large/clone/", json={"slug": "copy"})
+        self.upload("jobs", [row | {"mark": None} for row in rows], "copy")()
+        yield (
+            "Grade, and draw a sample",
+            lambda: self.finish("studies/copy/suggest/", json={"decisions": 2 * documents}),
+        )
+        yield "Extend it", lambda: self.finish("studies/copy/suggest/", json={"decisions": 10 * documents})
+        queue = csv.DictReader(io.StringIO(self.call("GET", "studies/copy/exports/to-mark.csv").text))
+        yield "Load its marks", self.upload("jobs", [{**row, "mark": 1} for row in queue], "copy", "marks")
+        yield "Leave sampled marking", lambda: self.call("PATCH", "studies/copy/", json={"marking": "people"})
         yield "Download the archive", lambda: archive.write_bytes(self.call("GET", "studies/large/archive.zip").content)
         yield "Import it", lambda: self.site.run("unarchive", archive, "imported")
         yield "Delete a study", lambda: self.site.run("delete", "imported", "--yes")
@@ -118,7 +129,7 @@ class _Researcher:
 def measure(documents: int, systems: int) -> list[Wait]:
     with tempfile.TemporaryDirectory() as folder:
         site = Qaeval(Path(folder))
-        site.environment["QAEVAL_NEW_WORKERS_PER_HOUR"] = "0"
+        site.environment |= {"QAEVAL_NEW_WORKERS_PER_HOUR": "0", "QAEVAL_GRADER": "rules"}
         site.load("large", load_material.make(documents, systems))
         site.load("other", load_material.make(200, 4))
         site.run("set", "other", "workers_per_summary=20")

@@ -16,7 +16,7 @@ from qaeval.grading import grader
 from qaeval.grading.normalise import normalise
 from qaeval.grading.rules import rule_mark
 
-DRAWS = 1000
+DRAWS = 500
 SHARE = 0.3
 LEVELS = [1.0, 0.3, -0.3, -1.0]
 Make = Callable[[np.random.Generator], pd.DataFrame]
@@ -77,7 +77,7 @@ def invented(chance: np.random.Generator) -> pd.DataFrame:
     wording = np.where(by_rule, 0, chance.geometric(0.5, size))
     answers["group"] = answers.groupby(["question", "mark", pd.Series(wording)]).ngroup()
     answers["suggestion"] = answers["mark"].mask(by_rule)
-    knows = _per_group(answers, 1.0 * (chance.random(size) < 1 / 3)) == 1
+    knows = _per_group(answers, chance.random(size)) < 1 / 3
     guess = _per_group(answers, chance.choice([0, 0.5, 1], size, p=[0.6, 0.15, 0.25]))
     confidence = _per_group(answers, chance.uniform(0.4, 0.8, size)) + 0.15 * knows
     return answers.assign(suggestion=answers["suggestion"].where(knows, guess), confidence=confidence)

@@ -49,7 +49,7 @@ class Correction:
         groups, features = self.groups, self._features()
         expected = drawing.expected_mark(groups["suggestion"].to_numpy(float), groups["confidence"].to_numpy(float))
         x = features.assign(expected=expected - 0.5).to_numpy(float)
-        penalties = np.diag([_PENALTIES.get(name, _SYSTEM_PENALTY) for name in features])
+        penalties = np.diag([_PENALTIES.get(name, _SYSTEM_PENALTY) for name in features.columns])
         done, document = groups["done"].to_numpy(bool), pd.factorize(groups["document"])[0]
         squares, products = np.zeros((document.max() + 1, *penalties.shape)), np.zeros((document.max() + 1, x.shape[1]))
         np.add.at(squares, document[done], x[done, :, None] * x[done, None, :])

@@ -22,7 +22,7 @@ class Tasks:
     def __init__(self, sample: Sample) -> None:
         self.system, self.worker = parent(sample.task, sample.system), parent(sample.task, sample.worker)
         summary, marks = parent(sample.task, sample.summary), means(sample.task, sample.mark)
-        shared = (sums(self.system, 1.0 * (np.bincount(summary)[summary] > 1)) > 0)[self.system]
+        shared = np.isin(self.system, self.system[np.bincount(summary)[summary] > 1])
         # With one worker on each summary, a system's workers can be compared only across its documents.
         self.group = combine(self.system, np.where(shared, summary, 0))
         tasks = np.where(shared, means(sample.task, sample.mark - sample.scores.flat[sample.cell]), marks)

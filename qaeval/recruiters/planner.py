@@ -21,6 +21,8 @@ from qaeval.studies.material import effort
 from qaeval.studies.results import results
 
 CURRENCY = "GBP"
+_WORTH_HAVING = 0.9
+"""A change helps if it brings the detectable difference down to this share."""
 
 
 @dataclass(frozen=True)
@@ -118,16 +120,19 @@ def _advice(variances: power.Variances, design: checks.Design, spread: checks.De
         return power.detectable(variances, documents, design.workers_per_summary, people=people) or 1
 
     people, endless = design.fewest_workers, 10**6
-    limit = (
-        f"Workers differ in which system suits them, so with {people:,} people no number of documents finds less than "
-        f"{100 * detectable(endless, people):.1f} points."
+    now, by_documents = detectable(design.documents, people), detectable(2 * design.documents, people)
+    if (by_people := detectable(design.documents, spread.fewest_workers)) > _WORTH_HAVING * now:
+        return "More documents would help, and more people hardly would."
+    opening = "More people would help, and so would more documents."
+    if by_people < by_documents:
+        opening = "More people would help more than twice the documents."
+    if by_documents > _WORTH_HAVING * now:
+        opening = "More people would help, and more documents wouldn't."
+    return (
+        f"{opening} Workers differ in which system suits them, so with {people:,} people no number of documents finds "
+        f"less than {100 * detectable(endless, people):.1f} points. Setting tasks per worker to "
+        f"{spread.tasks_per_worker:,} brings in {spread.fewest_workers:,}."
     )
-    if detectable(design.documents, spread.fewest_workers) < detectable(2 * design.documents, people):
-        return (
-            f"More people would help, and more documents hardly would. {limit} "
-            f"Setting tasks per worker to {spread.tasks_per_worker:,} brings in {spread.fewest_workers:,}."
-        )
-    return f"More documents would help more than more people. {limit if variances.liking else ''}".strip()
 
 
 def _variances(pilot: Study | None, questions_per_document: float) -> tuple[power.Variances, str]:

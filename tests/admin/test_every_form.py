@@ -27,12 +27,13 @@ FILES = {
     "questions": [{"document": "d0", "question": "When?", "answer": "today"}],
     "summaries": summary_rows(2, 3),
     "answers": [answer_row("someone else", "Ada", 1)],
+    "marks": [answer_row("", "someone", 1)],
 }
 TYPED = {
     **dict.fromkeys(("password1", "password2", "new_password1", "new_password2"), "a password of some length"),
     **dict.fromkeys(("reason", "message", "article", "highlights"), paid.REASON),
     **{"old_password": "a long enough password", "username": "bob", "amount": "0.10", "answer": "she"},
-    **{"slug": "new", "name": "New", "id": "pasted", "systems": "lead", "objective": "js"},
+    **{"slug": "new", "name": "New", "id": "pasted", "systems": "lead", "objective": "js", "decisions": "1"},
 }
 """For the boxes that a page leaves empty."""
 EDITS = {

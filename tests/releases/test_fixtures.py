@@ -24,6 +24,8 @@ REWORDED = {
     r"Rule 2 is broken: ([\d,]+ summaries) with": r"\1 have",
 }
 """A note as a release had it, and as it is now."""
+CORRECTED = {"0.1.0": {"ci_low", "ci_high", "p", "p_adjusted", "significant", "group"}}
+"""Columns whose method was wrong in a release. 0.1.0 left out that workers differ in which system suits them."""
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
@@ -79,6 +81,9 @@ def assert_same_tables(now, then, release):
         assert len(new) == len(old), export
         for number, (row, before) in enumerate(zip(new, old, strict=True), 1):
             for column, cell in before.items():
+                if column in CORRECTED.get(release.name, ()):
+                    assert bool(row[column]) == bool(cell), f"{export}, row {number}, {column}"
+                    continue
                 wanted = expected(column, cell)
                 assert is_same(row[column], wanted), f"{export}, row {number}, {column}: {row[column]!r} was {wanted!r}"
 

@@ -19,7 +19,7 @@ class Command(base.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         base.add_study(parser)
-        parser.add_argument("kind", choices=loading.KINDS)
+        parser.add_argument("kind", choices=loading.LOADABLE)
         parser.add_argument(
             "file", metavar="FILE", type=Path, help=f"{FORMATS}; a folder or zip of .story files; or one summary a line"
         )

@@ -37,7 +37,7 @@ def of(groups: Iterable[int]) -> dict[int, FirstMarks]:
     for some in chunks(list(groups)):
         rows = Mark.objects.filter(group__in=some, value__isnull=False).annotate(judged=is_judgement()).order_by("pk")
         for row in rows.values_list("group", "value", "marker", "round", "created_at", "judged", named=True):
-            if row.judged:
+            if row.judged and row.value is not None:
                 marks = found.setdefault(row.group, FirstMarks(row.value, row.created_at, graders.get(row.group)))
                 if row.round == Mark.Round.SECOND and marks.second is None and row.marker not in markers[row.group]:
                     found[row.group] = marks._replace(second=row.value)

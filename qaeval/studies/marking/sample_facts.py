@@ -33,7 +33,7 @@ def of(study: Study) -> SampleFacts | None:
     drawn = list(lots.exclude(draw=None).order_by("pk").values_list("group", "suggestion", "chance", "draw__made_at"))
     history, pairs, weights = first_marks.of(group for group, *_ in drawn), [], []
     for group, suggestion, chance, drawn_at in drawn:
-        if (marks := history.get(group)) and marks.given_at >= drawn_at:
+        if (marks := history.get(group)) and drawn_at and marks.given_at >= drawn_at:
             pairs.append((suggestion, marks.first))
             weights.append(1 / chance)
     made = study.draws.exclude(made_at=None)

@@ -71,5 +71,6 @@ def of(study: Study) -> Report | None:
 
 
 def _worked_out(study: Study) -> Report | None:
-    facts = sample_facts.of(study)
-    return facts and Report(facts, marking.progress(study).unmarked, worth.of(results.answer_frame(study)))
+    if (facts := sample_facts.of(study)) is None:
+        return None
+    return Report(facts, marking.progress(study).unmarked, worth.of(results.answer_frame(study)))

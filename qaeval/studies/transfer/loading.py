@@ -20,7 +20,9 @@ from qaeval.studies.marking import offline
 from qaeval.studies.material import documents, plans, questions, summaries
 from qaeval.studies.material.outcome import Outcome
 
-KINDS = ("documents", "questions", "summaries", "answers", "marks")
+KINDS = ("documents", "questions", "summaries", "answers")
+"""Exporting these and loading them again copies a study."""
+LOADABLE = (*KINDS, "marks")
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,8 @@ class Options:
     report: jobs.Report = jobs.unreported
 
     def check(self, kind: str) -> None:
-        if kind not in KINDS:
-            raise QaevalError(f"There is no kind of file called {kind!r}. Choose from: {', '.join(KINDS)}.")
+        if kind not in LOADABLE:
+            raise QaevalError(f"There is no kind of file called {kind!r}. Choose from: {', '.join(LOADABLE)}.")
         if kind != "summaries" and (self.system or self.column or self.skip_unknown or self.as_typed):
             raise QaevalError(
                 "A system's name or column, skipping unknown documents, and keeping tokens apply only to summaries."

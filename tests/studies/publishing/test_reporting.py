@@ -136,3 +136,14 @@ def test_the_plan_uses_a_pilot_if_there_is_one_and_says_so(study, capsys):
     assert float(parse_csv(printed.out)[0]["detectable"]) != pytest.approx(own.detectable)
     assert parse_csv(printed.out)[-1]["documents"] == "33"
     assert "lacks them" in planner.forecast(planned, planned).basis
+
+
+@pytest.mark.parametrize(
+    ("documents", "advice"),
+    [(10, "More documents would help"), (500, "More people would help, and more documents wouldn't")],
+)
+def test_the_planner_says_when_more_people_would_help_and_more_documents_would_not(documents, advice):
+    forecast = planner.forecast(draft(documents=documents, workers=5))
+    by_design = {(o.documents, o.people): o.detectable for o in forecast.options if o.workers == 5}
+    assert forecast.advice.startswith(advice)
+    assert (by_design[documents, 20] < by_design[2 * documents, 10]) == ("people" in advice)

@@ -70,14 +70,14 @@ def test_imported_answers_and_their_marks_survive(tmp_path, capsys):
         assert table(Study.objects.get(slug="copy"), name) == table(study, name)
 
 
-def test_an_archive_of_version_1_gives_the_table_that_it_was_made_with():
+def test_an_archive_of_version_1_gives_the_scores_that_it_was_made_with():
     made = archive.unpack(io.BytesIO(VERSION_1.read_bytes()), "old.zip")
     stored = parse_csv(zipfile.ZipFile(VERSION_1).read("scores.csv").decode())
     assert made.warnings == []
     for old, new in zip(stored, table(made.study, "scores"), strict=True):
         assert (old["system"], old["answers"]) == (new["system"], new["answers"])
-        for name in ("score", "ci_low", "ci_high"):
-            assert float(new[name]) == pytest.approx(float(old[name]))
+        assert float(new["ci_low"]) <= float(new["score"]) <= float(new["ci_high"])
+        assert float(new["score"]) == pytest.approx(float(old["score"]))
 
 
 def test_a_clone_is_a_draft_that_can_be_launched():
@@ -111,7 +111,7 @@ def test_an_archive_cannot_point_a_system_at_the_servers_files(django_user_model
     ("name", "edit", "message"),
     [
         ("manifest.json", lambda text: None, "not a study archive"),
-        ("manifest.json", lambda text: text.replace('"version": 1', '"version": 2'), "version 2.*Upgrade"),
+        ("manifest.json", lambda text: text.replace('"version": 1', '"version": 3'), "version 3.*Upgrade"),
         ("marks.jsonl", lambda text: None, "marks.jsonl"),
         ("answers.jsonl", lambda text: text[:-20], r"answers.jsonl, row 60"),
         ("answers.jsonl", first_row(group=10**30), 'answers.jsonl, row 1: there is no "group"'),

@@ -39,7 +39,7 @@ class FileSerializer(Input):
 
 
 class UploadSerializer(FileSerializer):
-    kind = ChoiceField(loading.KINDS)
+    kind = ChoiceField(loading.LOADABLE)
     replace = BooleanField(default=False, help_text="Make the file the whole set. Answers are never replaced.")
     system = CharField(required=False, max_length=200, help_text="Summaries: the system, if the file names none.")
     column = CharField(required=False, help_text="Summaries: the text's column, if each system has one.")
