@@ -51,9 +51,18 @@ def of(answers: pd.DataFrame, more: Sequence[int] = (50, 100)) -> Worth | None:
     corrected = correction.bounded(answers)
     estimator = Estimator(Sample(corrected))
     full = pd.Series([estimator.score(name).variance for name in estimator.sample.systems]).mean() - added[done]
+    full = max(full, _as_if_independent(answers, found))
     alone = corrected["suggestion"].fillna(answers["mark"])
     moved = ((corrected["mark"] - alone) * drawing.loads(corrected)).groupby(corrected["system"]).sum().abs().mean()
     return Worth(
         float(moved),
         [Outlook(size, _Z * sqrt(v), sqrt(1 + v / full) - 1 if full > 0 else None) for size, v in added.items()],
     )
+
+
+def _as_if_independent(answers: pd.DataFrame, found: correction.Correction) -> float:
+    """About the least that a score's variance can be. It steadies the difference of two rough estimates."""
+    rows = answers[answers["judged"] & (answers["drawn"] | answers["chance"].isna())]
+    weight, system = 1 / rows["group"].map(found.reached).fillna(1), rows["system"]
+    mean, square = ((weight * rows["mark"] ** n).groupby(system).sum() / weight.groupby(system).sum() for n in (1, 2))
+    return float(((square - mean**2) * (drawing.loads(answers) ** 2).groupby(answers["system"]).sum()).mean())

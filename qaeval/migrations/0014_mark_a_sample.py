@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
                 choices=[
                     ("people", "People mark everything"),
                     ("assisted", "People mark only what is unsettled"),
-                    ("sample", "People mark a sample, which corrects the grader"),
+                    ("sample", "People mark a random sample"),
                 ],
                 default="people",
                 help_text="Blanks and exact matches are marked by rule either way, and a person's mark always wins.",

@@ -49,7 +49,7 @@ class Study(Hideable):
     class Marking(models.TextChoices):
         PEOPLE = "people", "People mark everything"
         ASSISTED = "assisted", "People mark only what is unsettled"
-        SAMPLE = "sample", "People mark a sample, which corrects the grader"
+        SAMPLE = "sample", "People mark a random sample"
 
     team = models.ForeignKey(Team, models.PROTECT, related_name="studies")
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")

@@ -42,7 +42,8 @@ async function show(url, remember = true) {
     const fresh = page.getElementById("sheet");
     if (!fresh) return location.assign(url);
     sheet().replaceWith(fresh);
-    if (!fresh.dataset.onward) document.getElementById("sample")?.replaceWith(page.getElementById("sample"));
+    const sample = !fresh.dataset.onward && page.getElementById("sample");
+    if (sample) document.getElementById("sample")?.replaceWith(sample);
     if (remember) history.pushState(null, "", response.url);
     start();
   } finally {
