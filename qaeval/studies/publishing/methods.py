@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import median
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, F
 
 from qaeval import __version__, money
 from qaeval.models import Assignment, MarkSource, Question, Study
@@ -121,8 +121,9 @@ def _marking(found: Findings) -> Iterator[str]:
     by_people = marks.filter(marked_by=MarkSource.PERSON, group__suggestion__isnull=False)
     if facts := sample_facts.of(study):
         yield from _sample(facts, found)
-        if by_people.filter(group__lot__draw=None).exists():
-            yield "The grader's output may have been visible for the marks that were given outside the sample."
+        blind = by_people.filter(group__lot__draw__made_at__lte=F("group__person_mark__created_at"))
+        if blind.count() < by_people.count():
+            yield "The grader's output may have been visible for marks given outside the sample, or before a draw."
     elif by_people.exists():
         yield "An automatic grader's suggestions were available to the first marker."
     if study.marking == Study.Marking.ASSISTED and (audit := marking_facts.audit(study)).checked:

@@ -11,7 +11,7 @@ from qaeval.models import AnswerGroup, Draw, Lot, Question
 from qaeval.studies.core.roles import Role
 from qaeval.studies.lifecycle import configuration, sampling, steps
 from qaeval.studies.marking import amendments, marking, sample_facts, suggestions
-from qaeval.studies.publishing import methods, paper
+from qaeval.studies.publishing import exports, methods, paper
 from qaeval.studies.results.findings import Findings
 from qaeval.studies.transfer import archive
 from tests.api.support import STUDY, caller, ok
@@ -65,6 +65,7 @@ def test_scores_are_provisional_until_the_queue_is_done_and_then_say_what_they_r
     paragraph = methods.paragraph(Findings(study))
     for words in ("We drew 25 of", "seed 77, chosen by us", "a test grader", "prediction-powered", "Cohen's kappa"):
         assert words in paragraph
+    assert "may have been visible" not in paragraph
     assert "prediction-powered" in paper.report(Findings(study))
 
 
@@ -102,6 +103,23 @@ def test_a_seed_gives_the_same_draw_in_a_copy_and_a_sample_can_only_grow():
     assert f"sample-seed:1+{study.draws.last().seed}|" in table(study, "scores")[0]["signature"]
 
 
+@pytest.mark.parametrize("stage", ["no answers", "nothing drawn", "nothing marked", "everything voided"])
+def test_every_table_and_page_opens_at_each_stage(admin_client, stage):
+    study = sampled.draft() if stage == "no answers" else answered(documents=3)
+    configuration.change(study, {"marking": "sample"})
+    if stage in ("nothing marked", "everything voided"):
+        draw(study, 12)
+    if stage == "everything voided":
+        mark_the_queue(study)
+        for question in Question.objects.all():
+            amendments.void(question, "Unclear.")
+    assert {row["provisional"] for row in table(study, "scores")} == {str("nothing" in stage).lower()}
+    for name in exports.TABLES:
+        table(study, name)
+    for name in ("change", "mark", "results", "answers", "launch"):
+        assert admin_client.get(page_url(study, name), follow=True).status_code == 200
+
+
 def test_nothing_of_a_draw_exists_until_it_is_made():
     sampling.request(study := answered(), "ann", decisions=20)
     sampling.request(study, "ann", decisions=30)
@@ -127,6 +145,7 @@ def test_marks_from_before_the_draw_count_in_full_and_cost_no_decision():
     draw(study, 20)
     assert "d0" not in {row["document"] for row in table(study, "sample")}
     assert len(queue(study)) == 20
+    assert "may have been visible" in methods.paragraph(Findings(study))
 
 
 def test_accepting_an_answer_or_changing_a_mark_rewrites_neither_the_draw_nor_the_graders_kappa():

@@ -11,7 +11,7 @@ from typing import IO, Any
 from django.db.models import QuerySet
 
 from qaeval import __version__
-from qaeval.models import AnswerGroup, Mark, Study, Worker
+from qaeval.models import AnswerGroup, Draw, Mark, Study, Worker
 from qaeval.studies.core import sql
 from qaeval.studies.marking import grouping
 from qaeval.studies.publishing import exports, methods
@@ -46,12 +46,12 @@ def packed(study: Study) -> IO[bytes]:
 
 
 def _rows(study: Study, part: layout.Part) -> QuerySet[Any]:
-    """Without those that belong only to answers which are still being loaded."""
+    """Without those that belong only to answers which are still being loaded, or a draw that is yet to be made."""
     if part is layout.WORKERS:
         return Worker.objects.filter(pk__in=study.assignments.values("worker")).order_by("pk")
     if part.model in (AnswerGroup, Mark):
         return part.rows(study).filter(**{"group__in" if part.model is Mark else "pk__in": grouping.answered(study)})
-    return part.rows(study)
+    return part.rows(study).exclude(made_at=None) if part.model is Draw else part.rows(study)
 
 
 def _json(value: Any, indent: int | None = None) -> str:
