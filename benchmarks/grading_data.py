@@ -18,7 +18,7 @@ from qaeval.formats.files.reading import read_rows
 from qaeval.grading import evidence, pretrained
 from qaeval.grading.evidence import Evidence
 from qaeval.grading.grader import Item, Suggestion, examine
-from qaeval.grading.normalise import normalise
+from qaeval.grading.normalise import loosely
 
 TEST = "qaeval-tac2008"
 SETS: dict[str, int | None] = {
@@ -63,7 +63,7 @@ def read(data: Path, names: Iterable[str], scorer: pretrained.Scorer | None, mos
 
 
 def _judged(item: Item, human: float) -> Judged:
-    return Judged(item, normalise(item.question), human, examine(item))
+    return Judged(item, loosely(item.question), human, examine(item))
 
 
 def is_three_way(rows: Sequence[Judged]) -> bool:

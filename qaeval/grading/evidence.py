@@ -9,7 +9,7 @@ import numpy as np
 
 from qaeval.grading import verdicts
 from qaeval.grading.comparison import Comparison, compare, letter_overlap, numbers
-from qaeval.grading.normalise import normalise
+from qaeval.grading.normalise import loosely
 from qaeval.grading.pretrained import Scorer
 from qaeval.grading.verdicts import Rule
 
@@ -55,7 +55,7 @@ def _word_features(c: Comparison) -> dict[str, float]:
 
 def token_overlap(answer: str, accepted: Sequence[str]) -> tuple[float, float, float]:
     """F1, precision and recall of the words as typed, less articles, against the accepted answer with the best F1."""
-    given, *others = (Counter(w for w in normalise(text).split() if w not in _ARTICLES) for text in (answer, *accepted))
+    given, *others = (Counter(w for w in loosely(text).split() if w not in _ARTICLES) for text in (answer, *accepted))
     sizes = [((given & wanted).total(), max(1, given.total()), max(1, wanted.total())) for wanted in others]
     return max((2 * both / (ours + theirs), both / ours, both / theirs) for both, ours, theirs in sizes)
 

@@ -7,7 +7,7 @@ from qaeval.grading import evidence, pretrained, weights
 from qaeval.grading.evidence import Evidence
 from qaeval.grading.rules import rule_mark
 
-VERSION = 1
+VERSION = 2
 """Raise it when the rules or the weights change: papers cite it."""
 _BY_MODELS = {1: "seems to mean the same", 0.5: "seems to be partly right", 0: "seems to mean something else"}
 

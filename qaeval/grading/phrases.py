@@ -19,7 +19,7 @@ def words(text: str) -> frozenset[str]:
 
 
 _MONTHS = "january february march april may june july august september october november december"
-_MONTH_ORDER = _MONTHS.split()
+MONTH_ORDER = _MONTHS.split()
 MONTHS = words(_MONTHS)
 WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday")
 _NEGATIONS = words("not no never neither nor without nobody none nothing non except")
@@ -129,10 +129,8 @@ class Phrase:
 @lru_cache(maxsize=4096)
 def parse(typed: str, *, month_first: bool = False) -> Phrase:
     """`month_first` chooses between the readings of a date such as 3/5/2016."""
-    text = typed = typed.strip()[:LONGEST]
-    with suppress(UnicodeError):  # UTF-8 that a spreadsheet read as Windows-1252: "KÃ¶nig".
-        text = typed.encode("cp1252").decode()
-    text = " ".join(unicodedata.normalize("NFD", text.casefold()).split())
+    typed = typed.strip()[:LONGEST]
+    text = " ".join(unicodedata.normalize("NFD", repaired(typed).casefold()).split())
     text = _NUMERIC_DATE.sub(lambda match: _date(match, month_first), text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)  # type: ignore[call-overload]
@@ -144,11 +142,18 @@ def parse(typed: str, *, month_first: bool = False) -> Phrase:
     )
 
 
+def repaired(text: str) -> str:
+    """UTF-8 that a spreadsheet read as Windows-1252: KÃ¶nig."""
+    with suppress(UnicodeError):
+        return text.encode("cp1252").decode()
+    return text
+
+
 def _date(match: re.Match[str], month_first: bool) -> str:
     year, month, day = map(int, match.group(1, 2, 3) if match[1] else match.group(6, 5, 4))
     if not match[1] and day <= 12 and (month_first or month > 12):
         month, day = day, month
-    return f"{day} {_MONTH_ORDER[month - 1]} {year}" if 1 <= month <= 12 else match[0]
+    return f"{day} {MONTH_ORDER[month - 1]} {year}" if 1 <= month <= 12 else match[0]
 
 
 def _terms(tokens: tuple[str, ...], skipped: frozenset[str]) -> tuple[Term, ...]:

@@ -11,15 +11,15 @@ _SMALL = """zero one two three four five six seven eight nine ten eleven twelve 
 _SMALL_ORDINALS = """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_CARDINALS = {word: n for n, word in enumerate(_SMALL.split())} | {w: 10 * n for n, w in enumerate(_TENS.split(), 2)}
-_ORDINALS = {word: n for n, word in enumerate(_SMALL_ORDINALS.split())}
-_ORDINALS |= {f"{word[:-1]}ieth": _CARDINALS[word] for word in _TENS.split()} | {"hundredth": 100}
-_WORDS = _CARDINALS | _ORDINALS | {"fourty": 40, "nil": 0}
-_DECADES = {f"{word[:-1]}ies": _CARDINALS[word] for word in _TENS.split()}
+CARDINALS = {word: n for n, word in enumerate(_SMALL.split())} | {w: 10 * n for n, w in enumerate(_TENS.split(), 2)}
+ORDINALS = {word: n for n, word in enumerate(_SMALL_ORDINALS.split())}
+ORDINALS |= {f"{word[:-1]}ieth": CARDINALS[word] for word in _TENS.split()} | {"hundredth": 100}
+_WORDS = CARDINALS | ORDINALS | {"fourty": 40, "nil": 0}
+DECADES = {f"{word[:-1]}ies": CARDINALS[word] for word in _TENS.split()}
 _ROMAN = "ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi"
-_ALONE: dict[str, float] = {word: n for n, word in enumerate(_ROMAN.split(), 2) if len(word) > 1}
-_ALONE |= {"twice": 2, "half": 0.5}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+ROMAN = {word: n for n, word in enumerate(_ROMAN.split(), 2) if len(word) > 1}
+_ALONE: dict[str, float] = {**ROMAN, "twice": 2, "half": 0.5}
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _SHORT_SCALES = {"k": 1e3, "grand": 1e3, "mn": 1e6, "mil": 1e6, "bn": 1e9}
 _PARTS = {"third": 3, "thirds": 3, "quarter": 4, "quarters": 4, "fifth": 5, "fifths": 5, "tenth": 10}
 _DIGITS = re.compile(r"-?(?:\d{1,30}(?:\.\d+)?|\.\d+)")
@@ -101,7 +101,7 @@ class Quantity:
 
 def read(tokens: Sequence[str], start: int) -> tuple[Quantity, int] | None:
     """The quantity that begins at `start`, and where it ends."""
-    if decade := _DECADES.get(tokens[start]):
+    if decade := DECADES.get(tokens[start]):
         return _decade(decade), start + 1
     unit = _UNITS[tokens[start]] if tokens[start] in _SYMBOLS else None
     if not (found := _number(tokens, start + bool(unit))):
@@ -144,10 +144,10 @@ def _number(tokens: Sequence[str], start: int) -> tuple[float, int] | None:
     total, (value, end) = 0.0, found
     if tuple(tokens[end : end + 3]) == ("and", "a", "half"):
         value, end = value + 0.5, end + 3
-    while scale := _SCALES.get(_at(tokens, end)) or _SHORT_SCALES.get(_at(tokens, end)):
+    while scale := SCALES.get(_at(tokens, end)) or _SHORT_SCALES.get(_at(tokens, end)):
         value, end = value * scale, end + 1
         if scale >= 1000:
-            if _at(tokens, end) in _SCALES:
+            if _at(tokens, end) in SCALES:
                 value += total
                 total = 0
                 continue
@@ -170,10 +170,10 @@ def _below_hundred(tokens: Sequence[str], start: int) -> tuple[float, int] | Non
     ):
         return _WORDS.get(word, 1) / _PARTS[after], start + 2
     if word in ("a", "an") and (
-        after in _SCALES or (after not in ("second", "am") and after.isalpha() and _unit(after))
+        after in SCALES or (after not in ("second", "am") and after.isalpha() and _unit(after))
     ):
         return 1, start + 1
-    if word == "minus" and after in _CARDINALS and (size := _below_hundred(tokens, start + 1)):
+    if word == "minus" and after in CARDINALS and (size := _below_hundred(tokens, start + 1)):
         return -size[0], size[1]
     if word in _ALONE:
         return _ALONE[word], start + 1 + (word == "half" and after in ("a", "an"))
@@ -182,9 +182,9 @@ def _below_hundred(tokens: Sequence[str], start: int) -> tuple[float, int] | Non
     if word not in _WORDS:
         return None
     value = _WORDS[word]
-    if word in _CARDINALS and value >= 20 and 0 < _WORDS.get(after, 0) < 10:
+    if word in CARDINALS and value >= 20 and 0 < _WORDS.get(after, 0) < 10:
         return value + _WORDS[after], start + 2
-    if word in ("nineteen", "twenty") and _CARDINALS.get(after, 0) >= 10:
-        units = _CARDINALS.get(_at(tokens, start + 2), 0) if _CARDINALS[after] >= 20 else 0
-        return 100 * value + _CARDINALS[after] + units, start + 2 + bool(units)
+    if word in ("nineteen", "twenty") and CARDINALS.get(after, 0) >= 10:
+        units = CARDINALS.get(_at(tokens, start + 2), 0) if CARDINALS[after] >= 20 else 0
+        return 100 * value + CARDINALS[after] + units, start + 2 + bool(units)
     return value, start + 1

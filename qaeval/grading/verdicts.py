@@ -7,6 +7,7 @@ from itertools import groupby
 
 from qaeval.grading.comparison import Comparison, letter_overlap, numbers
 from qaeval.grading.phrases import LONGEST, MONTHS, WEEKDAYS, Phrase, Term, words
+from qaeval.grading.sameness import is_surely_same
 from qaeval.grading.spelling import is_short_for
 
 _NO_ANSWER = re.compile(
@@ -32,6 +33,8 @@ _OPPOSITES = [
 _DENIALS = words(
     "fail failed refuse refused deny denied lack lacked unable stop stopped hardly few little avoid cleared"
 )
+SAME = "same"
+"""The name of the only rules that may settle a 1."""
 _PADDING = 6
 """An answer with more words of its own than this may be a copied sentence, or a pile of guesses."""
 
@@ -136,6 +139,12 @@ def _restated(c: Comparison) -> bool:
 
 
 def _same(c: Comparison) -> bool:
+    # A text that was cut short may go on to say anything.
+    whole = max(len(c.gold.typed), len(c.answer.typed)) <= LONGEST // 2
+    return whole and is_surely_same(c.question.typed, c.gold.typed, c.answer.typed)
+
+
+def _alike(c: Comparison) -> bool:
     """Term for term, with no help from the question."""
     return (
         _restated(c) and len(c.gold.terms) == len(c.answer.terms) == len(c.pairs) and c.gold.rounded == c.answer.rounded
@@ -242,9 +251,10 @@ def _in_a_sentence(c: Comparison) -> bool:
 
 
 _CORRECT = (
-    Rule("same", 1, "the same date", lambda c: c.gold.is_date and _same(c)),
-    Rule("same", 1, "the same number", lambda c: _same(c) and bool(numbers(c.found))),
-    Rule("same", 1, "the same words", lambda c: _same(c) or _respaced(c)),
+    Rule(SAME, 1, "the same date", lambda c: c.gold.is_date and _same(c)),
+    Rule(SAME, 1, "the same number", lambda c: bool(numbers(c.found)) and _same(c)),
+    Rule(SAME, 1, "the same words", _same),
+    Rule("alike", 1, "nearly the same; check what differs", lambda c: _alike(c) or _respaced(c)),
     Rule("restated", 1, "the same, given the question", lambda c: _restated(c) or _counted(c) or _same_yes_or_no(c)),
     Rule("typo", 1, "the same but for spelling or endings", _equivalent),
     Rule("surname", 1, "the same surname", _surname),

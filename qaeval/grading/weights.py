@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from qaeval.grading.evidence import Evidence
+from qaeval.grading.verdicts import SAME
 
 FILE = Path(__file__).with_name("weights.json")
 RULES_ONLY = "rules only"
@@ -32,7 +33,8 @@ class Weights:
     def decide(self, evidence: Evidence) -> tuple[float, float, bool]:
         """The mark, the chance that a person gives the same, and whether it is settled."""
         if rule := evidence.rule:
-            mark, confidence, needed = rule.mark, self.rules[rule_key(evidence)], AGREEMENT
+            mark, confidence = rule.mark, self.rules[rule_key(evidence)]
+            needed = math.inf if mark and rule.name != SAME else AGREEMENT
         else:
             correct, partly = chance(self.correct, evidence.features), chance(self.partly, evidence.features)
             if correct >= self.correct_from and _is_loose(evidence):
