@@ -8,9 +8,15 @@ from django.db.models import QuerySet
 
 from qaeval.grading.normalise import normalise
 from qaeval.grading.rules import rule_mark
+from qaeval.grading.sameness import is_surely_same
 from qaeval.models import Answer, AnswerGroup, Mark, MarkSource, Question, Study
 from qaeval.studies.core import sql
 from qaeval.studies.core.chunks import chunks
+
+BLANK = hashlib.sha256(b"").hexdigest()
+"""The key of blanks, and of "The summary doesn't say" answers."""
+FIRST_GRADER = "grader: qaeval grader 1 ("
+"""How the marker starts where the first grader, which took too much for the same, settled a mark."""
 
 
 def key_of(text: str) -> str:
@@ -23,10 +29,10 @@ def answered(study: Study) -> QuerySet[AnswerGroup]:
 
 
 def put_in_groups(answers: Sequence[Answer], questions: Mapping[int, Question]) -> None:
-    """Set `group` on unsaved answers, making and rule-marking the groups that are new. The study must be locked."""
+    """Set `group` on answers without saving them. New groups are made and rule-marked. The study must be locked."""
     texts = ["" if answer.not_stated else answer.text for answer in answers]
     keys = [(answer.question_id, key_of(text)) for answer, text in zip(answers, texts, strict=True)]
-    ids, new = _known(set(keys)), {}
+    ids, new = _known(set(keys), questions), {}
     for key, text in zip(keys, texts, strict=True):
         if key not in ids and key not in new:
             new[key] = AnswerGroup(question_id=key[0], key=key[1], text=text.strip())
@@ -49,13 +55,40 @@ def apply_rules(groups: Iterable[AnswerGroup], questions: Mapping[int, Question]
         )
 
 
-def _known(keys: set[tuple[int, str]]) -> dict[tuple[int, str], int]:
-    """The ids of the groups that exist already, by question and key."""
+def is_outdated(question: Question, text: str, value: float | None, source: str, marker: str) -> bool:
+    """Whether this automatic mark is a 1 that an earlier version's rules gave, and that today's wouldn't."""
+    if value != 1:
+        return False
+    if marker.startswith(FIRST_GRADER):
+        return not any(is_surely_same(question.text, gold, text) for gold in question.accepted)
+    return (source, marker) == (MarkSource.RULE, "") and rule_mark(text, question.accepted) != 1
+
+
+def _known(keys: set[tuple[int, str]], questions: Mapping[int, Question]) -> dict[tuple[int, str], int]:
+    """The ids of the groups that exist already, by question and key.
+
+    An earlier version's group may hold other answers under the key, or an outdated mark. It keeps them, and gives up
+    the key.
+    """
     if not keys:
         return {}
     found = sql.run(
-        f"WITH wanted (question_id, key) AS (VALUES {sql.places(keys, '(%s, %s)')}) "
-        "SELECT question_id, key, id FROM wanted JOIN qaeval_answergroup USING (question_id, key)",
+        f"""
+        WITH wanted (question_id, key) AS (VALUES {sql.places(keys, "(%s, %s)")})
+        SELECT DISTINCT known.question_id, known.key, known.id, COALESCE(answer.text, known.text),
+            mark.value, mark.source, mark.marker
+        FROM wanted JOIN qaeval_answergroup AS known USING (question_id, key)
+        LEFT JOIN qaeval_answer AS answer ON answer.group_id = known.id AND known.key <> %s
+        LEFT JOIN qaeval_mark AS mark ON mark.id = known.automatic_mark_id
+        """,
         *chain.from_iterable(keys),
+        BLANK,
     )
-    return {(question, key): pk for question, key, pk in found}
+    closed = {
+        pk: hashlib.sha256(f"{key} {pk}".encode()).hexdigest()
+        for question, key, pk, text, *mark in found
+        if key != BLANK and (key_of(text) != key or is_outdated(questions[question], text, *mark))
+    }
+    for pk, key in closed.items():
+        AnswerGroup.objects.filter(pk=pk).update(key=key)
+    return {(question, key): pk for question, key, pk, *_ in found if pk not in closed}
