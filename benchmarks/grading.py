@@ -1,13 +1,12 @@
-import time
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks import grading_data
+from benchmarks import grading_data, grading_speed
 from benchmarks.common import print_table
-from benchmarks.grading_data import SETS, TEST, Judged, Sets, as_judged
+from benchmarks.grading_data import SETS, Judged, Sets, as_judged
 from benchmarks.grading_fit import fit_without, kappa
 from qaeval.grading import grader, pretrained
 from qaeval.grading.evidence import token_overlap
@@ -18,8 +17,7 @@ _HEADER = ["Rows", "Token F1's kappa", "Kappa", "95% interval", "Settled", "Peop
 
 def run(data: Path, most: int | None) -> None:
     print_table(["Rules only", *_HEADER], table(grading_data.read(data, SETS, None, most)))
-    scorers = []
-    for name in pretrained.ENTAILMENT:
+    for name in pretrained.choice()[1]:
         try:
             sets = grading_data.read(data, SETS, grading_data.CachedScorer(name), most)
         except pretrained.Unavailable as why:
@@ -27,10 +25,8 @@ def run(data: Path, most: int | None) -> None:
             continue
         print()
         print_table([name, *_HEADER], table(sets))
-        scorers.append(pretrained.load([name]))
     print()
-    items = [row.item for row in grading_data.read(data, [TEST], None, 100)[TEST]]
-    print_table(["Grader", "Answers per second of CPU time"], _speeds(items, scorers))
+    grading_speed.run(data, most)
 
 
 def table(sets: Sets) -> Iterator[list[object]]:
@@ -82,10 +78,3 @@ def _calibration_error(confidence: np.ndarray, agreed: np.ndarray) -> float:
     """The mean gap between confidence and agreement, over ten bins of equal width."""
     bins = np.minimum(10 * confidence, 9).astype(int)
     return float(np.abs(np.bincount(bins, confidence - agreed)).sum() / len(bins))
-
-
-def _speeds(items: Sequence[grader.Item], scorers: Sequence[pretrained.Scorer]) -> Iterator[list[object]]:
-    for marker in map(grader.Grader, [None, *scorers]):
-        start = time.process_time()
-        marker.grade(items)
-        yield [marker.name, f"{len(items) / (time.process_time() - start):,.0f}"]

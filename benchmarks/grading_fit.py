@@ -38,7 +38,8 @@ def fit(sets: Sets) -> Weights:
     two_way = {name: rows for name, rows in sets.items() if name not in three_way}
     correct, partly = _regression(two_way, lambda human: human == 1), _regression(three_way, lambda human: human == 0.5)
     fitted = _with_thresholds(Weights(_rule_confidences(sets), correct, partly, 0.5, 0.5, _NEVER, _NEVER), sets)
-    return replace(fitted, settle_correct_from=_settling(fitted, sets, 1), settle_wrong_from=_settling(fitted, sets, 0))
+    # No regression settles a 1: that is for answers which are surely the same.
+    return replace(fitted, settle_wrong_from=_settling(fitted, sets))
 
 
 def kappa(human: np.ndarray, marks: np.ndarray) -> float:
@@ -98,13 +99,13 @@ def _mean_kappa(sets: Sequence[Sequence[Judged]], fitted: Weights) -> float:
     return float(np.mean([kappa(human, as_judged(human, marks)) for human, marks in tables]))
 
 
-def _settling(fitted: Weights, sets: Sets, mark: float) -> float:
-    """The lowest confidence, of 95% or more, above which enough suggestions of this mark did agree that often."""
+def _settling(fitted: Weights, sets: Sets) -> float:
+    """The lowest confidence, of 95% or more, above which enough suggestions of 0 did agree that often."""
     cases = [
-        (decided[1], human == mark)
+        (decided[1], human == 0)
         for name, rows in sets.items()
         for found, human in _open(rows)
-        if (decided := fitted.decide(found))[0] == mark and not (found.doubt if mark else name == LENIENT)
+        if (decided := fitted.decide(found))[0] == 0 and name != LENIENT
     ]
     for lowest in np.arange(round(100 * AGREEMENT), 100) / 100:
         agreed = [agrees for confidence, agrees in cases if confidence >= lowest]
@@ -124,11 +125,13 @@ def main() -> None:
     parser = ArgumentParser("python -m benchmarks.grading_fit", description=f"Writes {weights.FILE}.")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="see docs/figures.md")
     data = parser.parse_args().data
-    scorers = {weights.RULES_ONLY: None, **{name: grading_data.CachedScorer(name) for name in pretrained.ENTAILMENT}}
-    fitted = {}
+    scorers = {weights.RULES_ONLY: None, **{name: grading_data.CachedScorer(name) for name in pretrained.choice()[1]}}
+    fitted = json.loads(weights.FILE.read_text())
     for kind, scorer in scorers.items():
         revisions = scorer.revisions if scorer else {}
         fitted[kind] = asdict(replace(fit(grading_data.read(data, FITTED, scorer)), revisions=revisions))
+    for each in fitted.values():  # A model that QAEVAL_GRADER leaves out keeps its regressions.
+        each["rules"] = fitted[weights.RULES_ONLY]["rules"]
     weights.FILE.write_text(json.dumps(fitted, indent=1) + "\n")
 
 

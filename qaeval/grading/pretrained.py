@@ -15,9 +15,10 @@ from qaeval.errors import QaevalError
 from summarizers.hub import REVISIONS
 
 VARIABLE = "QAEVAL_GRADER"
-"""`rules` for no model, `small` for the faster entailment model, or a folder that holds a folder for each model."""
+"""`rules` for no model, `small` or `large` for one entailment model, or a folder that holds a folder for each model."""
 SIMILARITY = "sentence-transformers/all-MiniLM-L6-v2"
-ENTAILMENT = ("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "cross-encoder/nli-MiniLM2-L6-H768")
+SMALL, LARGE = "cross-encoder/nli-MiniLM2-L6-H768", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+ENTAILMENT = (SMALL, LARGE)
 """The first that can be had is used. Each has its own weights."""
 _FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
 _REVISION_FILE = "revision.txt"
@@ -44,7 +45,8 @@ def turned_off() -> bool:
 def choice() -> tuple[str, Sequence[str]]:
     """The user's folder, if they named one, and the entailment models to try."""
     chosen = os.environ.get(VARIABLE, "").strip()
-    return ("", ENTAILMENT[1:]) if chosen.lower() == "small" else (chosen, ENTAILMENT)
+    named = {"small": SMALL, "large": LARGE}.get(chosen.lower())
+    return ("", [named]) if named else (chosen, ENTAILMENT)
 
 
 def load(names: Sequence[str] = ()) -> Scorer:
@@ -79,10 +81,14 @@ def save(root: Path) -> None:
 
 
 def _first(find: Callable[[str], Path], names: Sequence[str]) -> tuple[str, Path]:
-    for name in names[:-1]:
-        with suppress(Unavailable):
-            return name, find(name)
-    return names[-1], find(names[-1])
+    """If none can be had, the error is about the first."""
+    try:
+        return names[0], find(names[0])
+    except Unavailable:
+        for name in names[1:]:
+            with suppress(Unavailable):
+                return name, find(name)
+        raise
 
 
 def _in_folder(root: Path, name: str) -> Path:

@@ -209,7 +209,7 @@ def test_without_a_question_a_loose_answer_gets_half():
 
 def test_the_name_says_whether_models_are_used():
     assert grader.load(use_model=False).name.endswith("(rules only)")
-    assert "DeBERTa" in (name := Grader(Credulous()).name) and len(name) < 200
+    assert "MiniLM2" in (name := Grader(Credulous()).name) and len(name) < 200
 
 
 def test_grading_by_the_rules_imports_neither_torch_nor_the_hubs_client():

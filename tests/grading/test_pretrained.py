@@ -44,21 +44,22 @@ def test_a_folder_without_the_models_is_named_in_the_notice(monkeypatch, tmp_pat
 
 
 @pytest.fixture
-def damaged_small_models(monkeypatch, tmp_path):
-    for name in (pretrained.SIMILARITY, pretrained.ENTAILMENT[1]):
+def damaged_large_models(monkeypatch, tmp_path):
+    """A folder as release 0.1.0 saved it."""
+    for name in (pretrained.SIMILARITY, pretrained.LARGE):
         (folder := tmp_path / Path(name).name).mkdir()
         for file in pretrained._FILES:
             (folder / file).write_text("cut short")
     monkeypatch.setenv("QAEVAL_GRADER", str(tmp_path))
 
 
-def test_damaged_models_give_a_notice(damaged_small_models):
+def test_damaged_models_give_a_notice(damaged_large_models):
     assert_fell_back("can't be loaded")
 
 
-def test_the_small_model_steps_in_for_the_large_one_under_its_own_name(damaged_small_models, monkeypatch):
+def test_the_large_model_steps_in_for_the_small_one_under_its_own_name(damaged_large_models, monkeypatch):
     monkeypatch.setattr("qaeval.grading.models.Models", lambda name, *folders: SimpleNamespace(name=name))
-    assert "nli-MiniLM2" in grader.load().name
+    assert "DeBERTa" in grader.load().name
 
 
 @pytest.mark.parametrize("name", pretrained.ENTAILMENT)
@@ -76,7 +77,7 @@ def cache(monkeypatch):
         return SimpleNamespace(name=name)
 
     def put(commit=None):
-        for name in (pretrained.ENTAILMENT[0], pretrained.SIMILARITY):
+        for name in (*pretrained.ENTAILMENT, pretrained.SIMILARITY):
             folder = cached_model(name, commit or REVISIONS[name])
             for file in pretrained._FILES:
                 (folder / file).write_text(folder.name)
@@ -92,6 +93,13 @@ def test_the_pinned_revisions_are_used_and_cited_although_the_models_have_moved_
     assert cache.loaded == pinned
     assert all(f"@{revision[:12]}" in name for revision in pinned)
     assert len(name) <= 190, "a study would cut it short"
+
+
+@pytest.mark.parametrize(("chosen", "model"), [("", "MiniLM2"), ("small", "MiniLM2"), ("Large", "DeBERTa")])
+def test_the_small_model_is_used_unless_the_large_one_is_asked_for(empty_cache, cache, monkeypatch, chosen, model):
+    cache.put()
+    monkeypatch.setenv("QAEVAL_GRADER", chosen)
+    assert model in grader.load().name
 
 
 def test_another_revision_in_the_cache_is_not_used(empty_cache, cache):
