@@ -10,7 +10,7 @@ import numpy as np
 from qaeval.grading import verdicts
 from qaeval.grading.comparison import Comparison, compare, letter_overlap, numbers
 from qaeval.grading.normalise import loosely
-from qaeval.grading.pretrained import Scorer
+from qaeval.grading.pretrained import LARGE, Scorer
 from qaeval.grading.verdicts import Rule
 
 _ARTICLES = ("a", "an", "the")
@@ -83,7 +83,8 @@ def add_models(evidence: Sequence[Evidence], scorer: Scorer) -> None:
         each.features["similarity"] = float(similarity)
         question = each.closest.question.typed[-_LONGEST_QUESTION:].rstrip("? ")
         given, wanted = (f"{question}? {text}" if question else text for text in (answer, gold))
-        statements.append({"answer": (given, wanted), "gold": (wanted, given)})
+        # Whether the gold answer entails the answer doubles the time, and adds nothing to the small model's kappa.
+        statements.append({"answer": (given, wanted)} | ({"gold": (wanted, given)} if scorer.name == LARGE else {}))
     pairs = list({pair: None for both in statements for pair in both.values()})
     scores = dict(zip(pairs, scorer.entail(pairs), strict=True))
     for each, both in zip(waiting, statements, strict=True):

@@ -194,12 +194,14 @@ def test_any_text_gets_a_well_formed_suggestion(question, accepted, answer):
     assert not found.settled or found.confidence >= 0.95
 
 
-def test_the_models_get_the_question_and_only_what_no_rule_decides_and_each_pair_once():
+@pytest.mark.parametrize(("name", "ways"), [(pretrained.SMALL, 1), (pretrained.LARGE, 2)])
+def test_the_models_get_the_question_and_only_what_no_rule_decides_and_each_pair_once(name, ways):
     models = Credulous()
+    models.name = name
     items = [Item("What happened?", ["he fainted"], answer) for answer in ("passed out", "fainted", "passed out")]
     assert [found.source for found in Grader(models).grade(items)] == ["model", "rule", "model"]
     given, wanted = "What happened? passed out", "What happened? he fainted"
-    assert models.pairs == [(given, wanted), (wanted, given)]
+    assert models.pairs == [(given, wanted), (wanted, given)][:ways]
 
 
 def test_without_a_question_a_loose_answer_gets_half():
