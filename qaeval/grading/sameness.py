@@ -49,6 +49,7 @@ _NUMBER = (
 _MONTH = f"({'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in MONTH_ORDER)}|sept)\\b"
 _DAY = r"(?<![\w.,:/-])0?([1-9]|[12]\d|3[01])(?:st|nd|rd|th)?"
 _TIME = re.compile(rf"(?:\d+ )?{_MONTH}(?: \d{{4}})?|[12]\d\d\d|(?:\d\d)?\d0s|\d+:\d\d [ap]m|{'|'.join(WEEKDAYS)}")
+_OPINION = re.compile(r"^\s*i (?:think|believe) (?=\S)", re.IGNORECASE)
 _SUBJECT = re.compile(r"^(?:it (?:was|is) |(?:(?:he|she|they) )?(?:(?:is|was|are|were) (?=not ))?)")
 
 
@@ -118,7 +119,7 @@ _NUMERAL = re.compile(rf"(?<=[a-z] )(?!xi)({'|'.join(ROMAN)})$")
 
 
 def is_surely_same(question: str, gold: str, answer: str) -> bool:
-    wanted, given = _written_out(gold), _written_out(answer)
+    wanted, given = _written_out(gold), _written_out(_OPINION.sub("", answer))
     place = question.lstrip().lower().startswith("where")
     # Each may lose words that the other lacks, but not both: "he left" is not "she left".
     return wanted in _readings(given) | _shorter(given, place) or given in _numerals(wanted) | _shorter(wanted, place)

@@ -62,6 +62,7 @@ def suggestion(question, gold, answer, marker=None):
         ("18 months", "1.5 years"),
         ("$2bn", "two billion dollars"),
         ("Tuesday", "on Tuesday"),
+        ("a dam", "I think a dam"),
         ("Marks & Spencer", "Marks and Spencer"),
         ("König", "Konig"),
         ("KÃ¶nig", "König"),

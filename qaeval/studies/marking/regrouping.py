@@ -4,6 +4,7 @@ They stay as they are until the researcher asks for the update.
 """
 
 from collections import Counter
+from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
@@ -93,8 +94,8 @@ def _outdated(groups: QuerySet[AnswerGroup]) -> set[int]:
 
 
 def _marks(answers: AnswerQuerySet) -> dict[int, str]:
-    in_force = answers.with_marks().values_list("pk", "mark")
-    return {pk: "unmarked" if mark is None else f"{mark:g}" for pk, mark in in_force}
+    marked: Any = answers.with_marks()
+    return {pk: "unmarked" if mark is None else f"{mark:g}" for pk, mark in marked.values_list("pk", "mark")}
 
 
 def _withdraw(groups: QuerySet[AnswerGroup]) -> int:
