@@ -57,14 +57,17 @@ def suggestion(question, gold, answer, marker=None):
         ("3pm", "15:00"),
         ("March 5, 2016", "the 5th of Mar 2016"),
         ("March 5, 2016", "2016-03-05"),
-        ("March 5, 2016", "3/5/2016"),
-        ("March 5, 2016", "05/03/2016"),
+        ("March 25, 2016", "3/25/2016"),
+        ("March 25, 2016", "25/03/2016"),
+        ("18 months", "1.5 years"),
+        ("$2bn", "two billion dollars"),
+        ("Tuesday", "on Tuesday"),
+        ("a dam", "I think a dam"),
+        ("Marks & Spencer", "Marks and Spencer"),
         ("König", "Konig"),
         ("KÃ¶nig", "König"),
-        ("Pac-Man", "pacman"),
         ("the United States", "USA"),
         ("not guilty", "wasn't guilty"),
-        ("red, white and blue", "blue, red and white"),
         ("fainted | passed out", "he passed out"),
     ],
 )
@@ -76,6 +79,9 @@ def test_another_way_to_write_a_number_date_or_accepted_answer_is_settled_as_cor
 @pytest.mark.parametrize(
     ("question", "gold", "answer", "mark", "reason"),
     [
+        (WHAT, "Pac-Man", "pacman", 1, "nearly the same"),
+        (WHAT, "red, white and blue", "blue, red and white", 1, "nearly the same"),
+        (WHEN, "March 5, 2016", "3/5/2016", 1, "nearly the same"),
         (HOW_MANY, "7 people", "seven died", 1, "given the question"),
         ("Was he hurt?", "yes", "Yes, badly", 1, "given the question"),
         (WHO, "Johann Gudmundsson", "johan gudmunson", 1, "spelling"),
@@ -189,12 +195,14 @@ def test_any_text_gets_a_well_formed_suggestion(question, accepted, answer):
     assert not found.settled or found.confidence >= 0.95
 
 
-def test_the_models_get_the_question_and_only_what_no_rule_decides_and_each_pair_once():
+@pytest.mark.parametrize(("name", "ways"), [(pretrained.SMALL, 1), (pretrained.LARGE, 2)])
+def test_the_models_get_the_question_and_only_what_no_rule_decides_and_each_pair_once(name, ways):
     models = Credulous()
+    models.name = name
     items = [Item("What happened?", ["he fainted"], answer) for answer in ("passed out", "fainted", "passed out")]
     assert [found.source for found in Grader(models).grade(items)] == ["model", "rule", "model"]
     given, wanted = "What happened? passed out", "What happened? he fainted"
-    assert models.pairs == [(given, wanted), (wanted, given)]
+    assert models.pairs == [(given, wanted), (wanted, given)][:ways]
 
 
 def test_without_a_question_a_loose_answer_gets_half():
@@ -204,7 +212,7 @@ def test_without_a_question_a_loose_answer_gets_half():
 
 def test_the_name_says_whether_models_are_used():
     assert grader.load(use_model=False).name.endswith("(rules only)")
-    assert "DeBERTa" in (name := Grader(Credulous()).name) and len(name) < 200
+    assert "MiniLM2" in (name := Grader(Credulous()).name) and len(name) < 200
 
 
 def test_grading_by_the_rules_imports_neither_torch_nor_the_hubs_client():
