@@ -4,7 +4,7 @@ from qaeval.errors import QaevalError
 from qaeval.models import Job, Study
 from qaeval.studies.core.access import locked
 from qaeval.studies.lifecycle import configuration
-from qaeval.studies.marking import draws, suggestions
+from qaeval.studies.marking import draws, regrouping, suggestions
 
 
 def request(
@@ -21,6 +21,8 @@ def request(
         raise QaevalError("A seed is for a draw, so give the number of decisions too.")
     if decisions is not None and marking not in (None, Study.Marking.SAMPLE):
         raise QaevalError("A number of decisions applies only to sampled marking.")
+    if afresh:
+        regrouping.update(study, actor)
     with locked(study):
         if decisions is not None:
             draws.ask(study, decisions, seed, actor)

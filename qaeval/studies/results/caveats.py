@@ -9,7 +9,7 @@ from qaeval.models import Assignment, Question, Study
 from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import count, listing
 from qaeval.studies.crowd import counting, progress
-from qaeval.studies.marking import marking_facts, sample_facts
+from qaeval.studies.marking import marking_facts, regrouping, sample_facts
 from qaeval.studies.marking.first_marks import GRADER
 from qaeval.studies.material import summaries
 from qaeval.studies.material.questions import MODEL_WRITTEN
@@ -108,6 +108,8 @@ def _marking_caveats(study: Study) -> Iterator[str]:
     if study.marking == Study.Marking.ASSISTED and (audit := marking_facts.audit(study)).drawn:
         agreed = f", and agreed with {audit.agreed:,}" if audit.checked else ""
         yield f"Some marks are the grader's. A person checked {audit.checked:,} of a sample of {audit.drawn:,}{agreed}."
+    if outdated := regrouping.notice(study):
+        yield outdated
     if unsettled := marking_facts.agreement(study).unsettled:
         yield f"{count(unsettled, 'disagreement')} between markers unsettled; the first mark stands."
 
