@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from qaeval.grading.normalise import normalise
+from qaeval.grading.normalise import loosely
 from qaeval.models import Question
 from qaeval.workers.forms import AnswerForm
 
@@ -30,7 +30,7 @@ def feedback(answered: AnswerForm) -> list[Feedback]:
     return [
         Feedback(
             stated.question,
-            "storm" in normalise(stated.reply.text),
+            "storm" in loosely(stated.reply.text),
             'The summary says that a storm did. A few words are enough, such as "a storm".',
         ),
         Feedback(

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from qaeval.grading.normalise import normalise
+from qaeval.grading.normalise import loosely
 from qaeval.models import Answer, Assignment, Study
 from qaeval.models.pending import HIDDEN_BATCHES
 from qaeval.phrases import count
@@ -28,7 +28,7 @@ class Answers:
         self._by_task: dict[int, list[dict[str, Any]]] = defaultdict(list)
         answers = Answer.objects.of(study) if work is None else Answer.objects.filter(assignment__in=work)
         fields = ["assignment", "text", "mark", "question__text", "group__key"]
-        self._plain = plain = cache(normalise)
+        self._plain = plain = cache(loosely)
         long = set()
         for answer in answers.with_marks().values(*fields):
             self._by_task[answer["assignment"]].append({**answer, "plain": plain(answer["text"])})
@@ -55,7 +55,7 @@ class Answers:
 
 def documents_sharing(study: Study, texts: Iterable[str]) -> set[int]:
     """Where an answer looks copied only because of these texts, which one worker has stored."""
-    long = {grouping.key_of(text) for text in set(texts) if _is_long(normalise(text))}
+    long = {grouping.key_of(text) for text in set(texts) if _is_long(loosely(text))}
     if not (keys := [key for key, authors in _authors(study, long) if authors == 2]):
         return set()
     twins = Answer.objects.filter(group__key__in=keys).values_list("assignment__study", "assignment__document")

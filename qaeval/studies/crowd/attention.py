@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from qaeval.grading.normalise import normalise
+from qaeval.grading.normalise import loosely
 from qaeval.models import Study
 from qaeval.studies.material import effort
 
@@ -22,5 +22,5 @@ def checks_for(study: Study, worker_id: int) -> list[str]:
 
 def failures(checks: Sequence[str], typed: Sequence[str]) -> int:
     """Case, punctuation and other words around the right one don't matter."""
-    given = [*map(normalise, typed), *[""] * len(checks)]
+    given = [*map(loosely, typed), *[""] * len(checks)]
     return sum(word not in text.split() for word, text in zip(checks, given, strict=False))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
-from qaeval.grading.normalise import normalise
+from qaeval.grading.normalise import loosely
 from qaeval.models import Assignment, Study, Summary
 from qaeval.models.material import NO_SUMMARY
 from qaeval.phrases import count, listing
@@ -110,9 +110,9 @@ def _unusable_summaries(study: Study) -> Iterator[Finding]:
 
 
 def _named_systems(study: Study) -> Iterator[Finding]:
-    shown = f" {normalise(f'{study.title} {study.consent} {study.instructions}')} "
+    shown = f" {loosely(f'{study.title} {study.consent} {study.instructions}')} "
     names = [system.name for system in study.systems.all()]
-    if named := [name for name in names if len(name) > 2 and f" {normalise(name)} " in shown]:
+    if named := [name for name in names if len(name) > 2 and f" {loosely(name)} " in shown]:
         yield Finding("settings", f"The text for workers may name a system: {listing(named)}.")
 
 

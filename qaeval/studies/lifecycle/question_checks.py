@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import permutations
 
-from qaeval.grading.normalise import normalise
+from qaeval.grading.normalise import loosely
 from qaeval.models import Question, Study
 from qaeval.phrases import count, listing, quoted
 from qaeval.studies.material import documents
@@ -26,7 +26,7 @@ def warnings(study: Study) -> Iterator[str]:
     for key, text, answer in Question.objects.filter(document__study=study).values_list(
         "document__key", "text", "answer"
     ):
-        by_document[key].append((text, f" {normalise(text)} ", answer, f" {normalise(answer)} "))
+        by_document[key].append((text, f" {loosely(text)} ", answer, f" {loosely(answer)} "))
     pairs = [
         f"{quoted(text)} holds {quoted(answer)} (document {key})"
         for key, questions in by_document.items()

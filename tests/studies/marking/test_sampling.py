@@ -140,6 +140,18 @@ def test_later_answers_get_their_share():
     assert "in 2 draws" in table(study, "scores")[0]["notes"]
 
 
+def test_a_mark_from_before_the_draw_that_is_taken_back_gets_its_chance_too():
+    sampled.mark(study := answered(), question__document__key="d0")
+    draw(study, 20)
+    mark_the_queue(study)
+    group = AnswerGroup.objects.filter(lot=None, person_mark__isnull=False).first()
+    marking.mark_as_person(study, group, None, "ann")
+    assert steps.next_step(study).title == "Draw the sample"
+    suggestions.suggest(study, sampled.Grader())
+    assert Lot.objects.filter(group=group).exists()
+    assert marking.progress(study).unmarked == len(queue(study))
+
+
 def test_marks_from_before_the_draw_count_in_full_and_cost_no_decision():
     sampled.mark(study := answered(), question__document__key="d0")
     draw(study, 20)
