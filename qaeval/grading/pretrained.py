@@ -53,6 +53,9 @@ def load(names: Sequence[str] = ()) -> Scorer:
     root, usual = choice()
     find = partial(_in_folder, Path(root).expanduser()) if root else _from_hub
     similarity, (name, entailment) = find(SIMILARITY), _first(find, names or usual)
+    # By default torch's threads spin while they wait, which cuts the speed to a third if a core has other work.
+    # It reads this when it is first imported.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         from qaeval.grading.models import Models
 
