@@ -105,9 +105,9 @@ class Estimator:
 
         # Workers who meet both systems cancel out, so `share` may be negative. The floor guards against overshoot.
         total = max(variance + missed * workers.share, variance / 2)
-        if total > _NOTHING:  # Satterthwaite's, but no fewer than either part has.
+        if total > _NOTHING:  # Satterthwaite's, kept from collapsing where the total is small by chance.
             both = total**2 / (variance**2 / freedom + (missed * workers.ceiling) ** 2 / workers.freedom)
-            freedom = max(both, min(freedom, workers.freedom))
+            freedom = max(both, 1 / (1 / freedom + 1 / workers.freedom))
         return Estimate(value, documents, questions, total, max(freedom, 1))
 
     def _missed(self, loads: Floats, shares: Floats) -> float:

@@ -28,6 +28,8 @@ def is_running(queue: str) -> bool:
 
 
 def main(*queues: str) -> None:
+    # Before torch is imported. Its threads would spin while another process has a core, which slows every model.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     with lasting_imports():
         django.setup()
         from qaeval.studies.core import jobs, purging

@@ -18,7 +18,7 @@ from qaeval.models import AnswerGroup, Job, MarkSource, Question, Study
 from qaeval.studies.core.access import locked
 from qaeval.studies.core.roles import Role
 from qaeval.studies.lifecycle import configuration, sampling
-from qaeval.studies.marking import draws, marking, marking_facts, standings, suggestions
+from qaeval.studies.marking import draws, marking, marking_facts, regrouping, standings, suggestions
 from qaeval.studies.marking.marking import Round
 from qaeval.studies.publishing import exports
 from qaeval.studies.results import sample_worth
@@ -141,7 +141,8 @@ class Marking(TakesUploads):
     def do_suggest(self) -> None:
         self.require(Role.COLLABORATOR)
         undrawn = self.study.marking == Study.Marking.SAMPLE and draws.newcomers(self.study).exists()
-        sampling.request(self.study, self.actor, afresh=not (undrawn or suggestions.missing(self.study).exists()))
+        lacking = undrawn or suggestions.missing(self.study).exists()
+        sampling.request(self.study, self.actor, afresh=not lacking or bool(regrouping.notice(self.study)))
 
     def do_draw(self) -> HttpResponse:
         self.require(Role.COLLABORATOR)

@@ -3,6 +3,7 @@ from unittest.mock import patch
 
 import pytest
 
+from qaeval.admin.base import page_url
 from qaeval.grading.grader import Grader, Suggestion
 from qaeval.grading.normalise import loosely
 from qaeval.models import Answer, AnswerGroup, Mark, Question
@@ -97,6 +98,14 @@ def test_a_persons_marks_stay_with_the_wording_that_they_saw_and_a_files_with_it
     assert marks() == [("B*", 0.5), ("B", None), ("b", 0)]
     history = [(row["answer"], row["mark"], row["marker"]) for row in table(study, "marks")]
     assert history == [("B", "0", ""), ("B*", "0.5", "Rae"), ("B*", "1", "Sam")]
+
+
+def test_the_scores_announce_old_marks_until_the_researcher_asks_for_suggestions(admin_client):
+    study = stored("A*", "A*", "A", "Bob")
+    assert "1 answer is grouped or marked by an earlier" in table(study, "scores")[0]["notes"]
+    admin_client.post(page_url(study, "mark"), {"action": "suggest"})
+    assert "earlier version" not in table(study, "scores")[0]["notes"]
+    assert dict(marks())["A"] is None
 
 
 def test_answers_that_a_file_or_a_person_has_marked_need_no_notice():
