@@ -34,6 +34,9 @@ def test_the_demo_prints_scores_and_serves_with_a_login_that_works(any_site):
     assert [(row["answers"], row["unmarked"], row["simulated"]) for row in scores] == [("160", "0", "true")] * 6
     assert scores[0]["system"] == "gold"
     assert "240 assignments submitted, 240 approved" in demo.errors()
+    beside = re.findall(r"([\d.]+)% from the sample, ([\d.]+)% from marking all", demo.errors())
+    assert [abs(float(sampled) - float(whole)) < 3 for sampled, whole in beside] == [True] * 6
+    assert "with a person" not in demo.errors()
     with httpx.Client(base_url=demo.url, trust_env=False, follow_redirects=True) as client:
         client.get("/admin/login/")
         form = dict(zip(["username", "password"], demo.login, strict=True))

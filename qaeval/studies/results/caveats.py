@@ -96,7 +96,7 @@ def _grader_caveats(study: Study, without_exclusions: bool) -> Iterator[str]:
     facts = sample_facts.of(study)
     if facts and answers.filter(imported_mark=None, group__automatic_mark__marker__startswith=GRADER).exists():
         yield (
-            f"Sampled marking: {facts.drawn:,} of {count(facts.groups, 'distinct answer')} were drawn for a person, in "
+            f"Sampled marking: {facts.drawn:,} of {count(facts.groups, 'distinct answer')} were drawn for marking, in "
             f"{count(len(facts.draws) + facts.later_draws, 'draw')}. Systems' scores, intervals and tests are "
             "corrected by it. Figures for one document or question, and on agreement, rest on the grader's marks."
         )

@@ -32,7 +32,7 @@ class Report:
         else:
             found.append(f"What it buys can be told after {worth.FEWEST_MARKS} marks.")
         if self.kappa is not None:
-            found.append(f"On this study, the grader's kappa with a person is {self.kappa:.2f}.")
+            found.append(f"On this study, the grader's kappa with the marker is {self.kappa:.2f}.")
         return found
 
     @property
