@@ -48,7 +48,7 @@ def change(study: Study, values: Mapping[str, Any], actor: str = "") -> list[Job
         if changed.keys() & {*QUALITY, "marking"}:
             changes.note(study)
         if changed.keys() & MARKING:
-            suggestions.apply(study)
+            suggestions.follow_the_mode(study)
             if study.marking != Study.Marking.PEOPLE:
                 suggestions.request(study)
         if changed:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -90,6 +91,20 @@ def reconsider(question: Question) -> None:
             request(study)
 
 
+def follow_the_mode(study: Study) -> None:
+    """`apply`, for a caller that holds the lock. No mark outlasts the way of marking that relied on it.
+
+    A sample relies on most of the grader's marks, so they come in steps afterwards. Scores are provisional till then.
+    """
+    every = AnswerGroup.objects.filter(question__document__study=study)
+    if _add_marks(_withdrawn(study, every)):
+        changes.note(study)
+    if study.marking == Study.Marking.SAMPLE:
+        transaction.on_commit(lambda: apply(study))
+    else:
+        apply(study)
+
+
 def apply(study: Study) -> None:
     """Put in force the suggestions that the way of marking relies on, take back the rest, and draw the audit."""
     study.refresh_from_db(fields=["marking"])
@@ -104,20 +119,23 @@ def apply(study: Study) -> None:
 
 def _outdated(study: Study, groups: QuerySet[AnswerGroup]) -> list[tuple[int, float | None, str, str]]:
     """The marks that are to be added, as for `_add_marks`."""
+    new = _due(study, groups).exclude(STANDING, automatic_mark__value=F("suggestion")).exclude(grader="")
+    given = new.values_list("pk", "suggestion", "suggested_by", "grader")
+    return [*_withdrawn(study, groups), *((pk, value, source, MARKER + grader) for pk, value, source, grader in given)]
+
+
+def _withdrawn(study: Study, groups: QuerySet[AnswerGroup]) -> list[tuple[int, float | None, str, str]]:
+    undue = groups.filter(STANDING).exclude(pk__in=_due(study, groups).values("pk"))
+    marks = undue.values_list("pk", "automatic_mark__source", "automatic_mark__marker")
+    return [(pk, None, source, marker) for pk, source, marker in marks]
+
+
+def _due(study: Study, groups: QuerySet[AnswerGroup]) -> QuerySet[AnswerGroup]:
     relied_on: dict[str, Q] = {
         Study.Marking.ASSISTED: Q(settled=True),
         Study.Marking.SAMPLE: Q(lot__isnull=False, lot__draw=None, suggestion__isnull=False),
     }
-    groups = groups.exclude(marking.EXACT)
-    due = groups.filter(relied_on[study.marking]) if study.marking in relied_on else groups.none()
-    withdrawn = groups.filter(STANDING).exclude(pk__in=due.values("pk"))
-    taken_back = withdrawn.values_list("pk", "automatic_mark__source", "automatic_mark__marker")
-    new = due.exclude(STANDING, automatic_mark__value=F("suggestion")).exclude(grader="")
-    given = new.values_list("pk", "suggestion", "suggested_by", "grader")
-    return [
-        *((pk, None, source, marker) for pk, source, marker in taken_back),
-        *((pk, value, source, MARKER + grader) for pk, value, source, grader in given),
-    ]
+    return groups.exclude(marking.EXACT).filter(relied_on.get(study.marking, Q(pk__in=[])))
 
 
 def _note(study: Study, groups: Sequence[int]) -> None:

@@ -163,7 +163,8 @@ def bonus_each(
 
 
 def cost_of_bonuses(study: Study, amounts: Iterable[Decimal]) -> Decimal:
-    return money.total(amount + budget.Terms.of(study).bonus_fee(amount) for amount in amounts)
+    terms = budget.Terms.of(study)
+    return money.total(amount + terms.bonus_fee(amount) for amount in amounts)
 
 
 def top_up(study: Study, hourly: Decimal, expected_cost: Decimal, actor: str) -> int:

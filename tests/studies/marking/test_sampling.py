@@ -103,6 +103,19 @@ def test_a_seed_gives_the_same_draw_in_a_copy_and_a_sample_can_only_grow():
     assert f"sample-seed:1+{study.draws.last().seed}|" in table(study, "scores")[0]["signature"]
 
 
+def test_the_graders_marks_leave_with_the_mode_and_return_once_the_lock_is_free(django_capture_on_commit_callbacks):
+    draw(study := answered(), 20)
+    mark_the_queue(study)
+    before, by_grader = table(study, "scores"), AnswerGroup.objects.filter(suggestions.STANDING)
+    configuration.change(study, {"marking": "people"})
+    assert not by_grader.exists()
+    with django_capture_on_commit_callbacks() as afterwards:
+        configuration.change(study, {"marking": "sample"})
+    assert (by_grader.exists(), table(study, "scores")[0]["provisional"]) == (False, "true")
+    afterwards[0]()
+    assert table(study, "scores") == before
+
+
 @pytest.mark.parametrize("stage", ["no answers", "nothing drawn", "nothing marked", "everything voided"])
 def test_every_table_and_page_opens_at_each_stage(admin_client, stage):
     study = sampled.draft() if stage == "no answers" else answered(documents=3)
