@@ -43,9 +43,23 @@ class Models:
         return scores
 
 
+class _Linear(torch.nn.Module):
+    """The same layer, worked out by oneDNN. On AMD's processors torch's usual library takes twice as long."""
+
+    def __init__(self, layer: torch.nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = layer.weight.detach().to_mkldnn(), layer.bias.detach().to_mkldnn()
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.linear(inputs.to_mkldnn(), self.weight, self.bias).to_dense()
+
+
 def _load(folder: Path, kind: Any) -> tuple[Any, Any]:
     options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     model = kind.from_pretrained(folder, dtype=torch.float32, use_safetensors=True, **options)
+    for name, layer in list(model.named_modules()):
+        if isinstance(layer, torch.nn.Linear) and torch.backends.mkldnn.is_available():
+            model.set_submodule(name, _Linear(layer))
     return transformers.AutoTokenizer.from_pretrained(folder, **options), model
 
 
