@@ -87,27 +87,31 @@ def measure(draft: Study, study: Study) -> dict[str, float]:
         return [client.post(page_url(study, "mark"), form, headers={"Accept": "application/json"}).status_code]
 
     plots = [page_url(study, "change").replace("change/", f"plots/{name}.svg") for name in ("scores", "length")]
-    costs = {"Overview": _cost(visit(page_url(study, "change")), change)}
-    costs |= {name.capitalize(): _cost(visit(page_url(study, name)), change) for name in _TABS}
-    return costs | {
-        "One worker": _cost(visit(page_url(study, "workers", people.of(study)[0].pk)), change),
-        "A key press": _cost(press, change),
-        "Results and its plots, again": _cost(visit(page_url(study, "results"), *plots)),
-        "A draft's Overview, again": _cost(visit(page_url(draft, "change"))),
-        "Launch, again": _cost(visit(page_url(draft, "launch"))),
+    running = {
+        "Overview": visit(page_url(study, "change")),
+        **{name.capitalize(): visit(page_url(study, name)) for name in _TABS},
+        "One worker": visit(page_url(study, "workers", people.of(study)[0].pk)),
+        "A key press": press,
     }
+    repeated = {
+        "Results and its plots, again": visit(page_url(study, "results"), *plots),
+        "A draft's Overview, again": visit(page_url(draft, "change")),
+        "Launch, again": visit(page_url(draft, "launch")),
+    }
+    return _costs(running, change) | _costs(repeated)
 
 
-def _cost(request: Callable[[], list[int]], before: Callable[[], None] = lambda: None) -> float:
-    """The median, after one visit that isn't counted."""
-    times = []
+def _costs(pages: dict[str, Callable[[], list[int]]], before: Callable[[], None] = lambda: None) -> dict[str, float]:
+    """Medians, after one visit that isn't counted. The pages take turns, so a slow second spoils no page's figure."""
+    times: dict[str, list[float]] = {name: [] for name in pages}
     for _ in range(_VISITS + 1):
-        before()
-        start = time.process_time()
-        if set(statuses := request()) != {200}:
-            raise RuntimeError(f"A page answered {statuses}.")
-        times.append(time.process_time() - start)
-    return 1000 * statistics.median(times[1:])
+        for name, request in pages.items():
+            before()
+            start = time.process_time()
+            if set(statuses := request()) != {200}:
+                raise RuntimeError(f"A page answered {statuses}.")
+            times[name].append(time.process_time() - start)
+    return {name: 1000 * statistics.median(taken[1:]) for name, taken in times.items()}
 
 
 if __name__ == "__main__":

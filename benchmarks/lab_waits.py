@@ -109,6 +109,7 @@ class _Researcher:
         queue = csv.DictReader(io.StringIO(self.call("GET", "studies/copy/exports/to-mark.csv").text))
         yield "Load its marks", self.upload("jobs", [{**row, "mark": 1} for row in queue], "copy", "marks")
         yield "Leave sampled marking", lambda: self.call("PATCH", "studies/copy/", json={"marking": "people"})
+        yield "Return to it", lambda: self.finish("studies/copy/suggest/", json={"marking": "sample"})
         yield "Download the archive", lambda: archive.write_bytes(self.call("GET", "studies/large/archive.zip").content)
         yield "Import it", lambda: self.site.run("unarchive", archive, "imported")
         yield "Delete a study", lambda: self.site.run("delete", "imported", "--yes")
