@@ -82,8 +82,8 @@ def test_a_long_answer_looks_copied_from_another_documents_until_that_is_erased(
 def test_the_workers_pages_read_only_the_answers_that_are_new_or_shown(admin_client, monkeypatch):
     study, read = finished(), []
     admin_client.get(page_url(study, "workers"))
-    normalise = answer_signals.normalise
-    monkeypatch.setattr(answer_signals, "normalise", lambda text: read.append(text) or normalise(text))
+    loosely = answer_signals.loosely
+    monkeypatch.setattr(answer_signals, "loosely", lambda text: read.append(text) or loosely(text))
     assert admin_client.get(page_url(study, "workers")).status_code == 200 and read == []
     assert admin_client.get(page_url(study, "workers", people.of(study)[0].pk)).status_code == 200
     assert 0 < len(read) < 30
