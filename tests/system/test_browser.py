@@ -150,6 +150,7 @@ def test_a_researcher_and_workers_get_from_an_empty_database_to_the_csv(site, br
     assert (trouble, server.errors()) == ([], "")
 
 
+@pytest.mark.slow
 def test_a_second_marker_and_the_graders_suggestions_by_keyboard(site, browser):
     rows = [answer_row(f"w{number}", text) for number, text in enumerate(["Ada runs it", "Bob"])]
     make_marker = (
@@ -215,6 +216,7 @@ def answer_a_hit(browser, standin, server, worker, *, javascript):
     assert page.context.cookies() == []
 
 
+@pytest.mark.slow
 def test_workers_answer_a_hit_inside_a_cross_site_frame_with_and_without_javascript(site, browser, standin):
     server = site.serve("serve", "--only", "web", "payments")
     site.draft(1, 2, ("launch", "study", "--via", "mturk", "--endpoint", standin.url, "--yes"))
@@ -226,6 +228,7 @@ def test_workers_answer_a_hit_inside_a_cross_site_frame_with_and_without_javascr
     ]
 
 
+@pytest.mark.slow
 def test_a_prolific_study_goes_from_launch_to_everyone_paid_without_leaving_the_admin(site, browser, prolific):
     site.draft(documents=2, systems=1)
     server = site.serve()

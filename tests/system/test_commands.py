@@ -65,6 +65,7 @@ def test_a_rehearsal_uses_a_copy_and_repeats_with_its_seed(site):
     assert (len(site.table("answers")), len(site.table("answers", "study-rehearsal-2"))) == (0, 40)
 
 
+@pytest.mark.slow
 def test_a_rehearsal_gets_through_prolific_with_practice_checks_and_the_control(site):
     settings = "from qaeval.models import Study; Study.objects.update(practice=True, attention_checks=2)"
     site.draft(3, 1, ("shell", "-c", settings), ("generate", "study", "no-summary"))

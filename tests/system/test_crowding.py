@@ -11,6 +11,7 @@ from qaeval.rehearsal.crowd import SimulatedWorker
 pytestmark = pytest.mark.system
 
 
+@pytest.mark.slow
 def test_50_workers_at_once_meet_no_error_and_break_no_rule(any_site):
     """They come through two servers. Ten also work in a second tab, so that they race against themselves."""
     any_site.environment["QAEVAL_SECRET_KEY"] = "the same on both machines"

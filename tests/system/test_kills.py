@@ -99,6 +99,7 @@ def own_redis(any_site, tmp_path):
     server.kill()
 
 
+@pytest.mark.slow
 def test_killing_the_web_server_the_workers_and_redis_in_turn_loses_no_answer_and_no_job(any_site, own_redis, standin):
     site, acknowledged = any_site, []
     site.environment.update(QAEVAL_JOB_LEASE_SECONDS="3", QAEVAL_SYNC_SECONDS="3")
@@ -143,6 +144,7 @@ def test_killing_the_web_server_the_workers_and_redis_in_turn_loses_no_answer_an
     assert len(acknowledged) == 80 * (3 if own_redis else 2)
 
 
+@pytest.mark.slow
 def test_payments_go_on_while_model_jobs_wait_for_workers_of_their_own(any_site, standin):
     any_site.skip_migrating()
     payments = any_site.start("serve", "--only", "payments")

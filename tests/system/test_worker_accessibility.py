@@ -7,6 +7,7 @@ from tests.support.accessibility import serious_faults
 pytestmark = pytest.mark.system
 
 
+@pytest.mark.slow
 def test_the_workers_pages_have_no_serious_fault(site, browser, standin, prolific):
     site.environment["QAEVAL_NEW_WORKERS_PER_HOUR"] = "1"
     server = site.serve("serve", "--only", "web", "payments")
