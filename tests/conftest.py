@@ -23,6 +23,7 @@ def pytest_runtest_setup(item):
 def pytest_collection_finish():
     """Otherwise every full garbage collection walks through all of torch, pandas and scipy again."""
     gc.freeze()
+    gc.set_threshold(50_000)  # As the qaeval command does.
 
 
 @pytest.fixture
